@@ -1,0 +1,30 @@
+package model
+
+import "fmt"
+
+// Limits on input. Each lies well above the largest public model known.
+const (
+	MaxFileBytes = 1 << 28 // a model file; the Linux kernel's is 15 MB
+	MaxDepth     = 10_000  // nesting of an expression or feature tree; bounds recursion
+	MaxParams    = 200_000 // the largest product line known has 18,616 features
+	MaxValues    = 65_000  // of one parameter, so that a cell fits in 16 bits
+	MaxImports   = 1_000   // files that one model reads
+	MaxRows      = 50_000_000
+	MaxTuples    = 1 << 42    // combinations to cover; hours of work at a billion a second
+	MaxClauses   = 20_000_000 // of a flattened model, about 1 GB
+)
+
+// LimitError says that the input is past a stated limit, and what to lower.
+type LimitError struct {
+	Pos     Pos
+	Message string
+}
+
+// Limitf returns a LimitError.
+func Limitf(pos Pos, format string, args ...any) *LimitError {
+	return &LimitError{pos, fmt.Sprintf(format, args...)}
+}
+
+func (e *LimitError) Error() string {
+	return (&Diagnostic{Pos: e.Pos, Message: e.Message}).Error()
+}
