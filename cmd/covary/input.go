@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/covary/covary"
+	"github.com/covary/covary/model"
+)
+
+const stdinName = "<stdin>"
+
+// modelInput is how a command reads and narrows a model.
+type modelInput struct {
+	from   string
+	assume []string
+}
+
+// modelFlags adds --from, --assume and --constraints.
+func modelFlags(cmd *cobra.Command) *modelInput {
+	var in modelInput
+	cmd.Flags().StringVar(&in.from, "from", "", "the model's `format` (default: told from its content)")
+	cmd.Flags().StringArrayVar(&in.assume, "assume", nil, "allow only rows with `NAME=VALUE`; may be repeated")
+	return &in
+}
+
+// loadModel reads the model at path, or on standard input for "-", and prints its warnings.
+func (a *app) loadModel(ctx context.Context, in *modelInput, path string) (*covary.Model, error) {
+	name, data, err := a.readFile(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	m, err := covary.Parse(name, data, covary.LoadOptions{From: in.from, Open: func(imported string) ([]byte, error) {
+		imported = filepath.Join(filepath.Dir(path), filepath.FromSlash(imported))
+		a.inputs = append(a.inputs, imported)
+		return covary.ReadModelFile(imported)
+	}})
+	if err != nil {
+		return nil, err
+	}
+	a.warn(m.Warnings)
+	return covary.Assume(m, in.assume...)
+}
+
+// readFile returns the content of a file of a model's size at most, and its name for messages.
+func (a *app) readFile(ctx context.Context, path string) (name string, data []byte, err error) {
+	if path != "-" {
+		a.inputs = append(a.inputs, path)
+		data, err = covary.ReadModelFile(path)
+		return path, data, err
+	}
+	data, err = readStdin(ctx, a, func(r io.Reader) ([]byte, error) {
+		return io.ReadAll(io.LimitReader(r, model.MaxFileBytes+1))
+	})
+	return stdinName, data, err
+}
+
+// readStdin gives standard input to read, and stops waiting for it on Ctrl-C.
+func readStdin[T any](ctx context.Context, a *app, read func(io.Reader) (T, error)) (T, error) {
+	var none T
+	if a.stdinUsed {
+		return none, usagef("only one input can be -, the standard input")
+	}
+	a.stdinUsed = true
+	a.inputs = append(a.inputs, "/dev/stdin") // the file that the shell redirected, if any
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = read(a.stdin)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/covary/covary"
+	"github.com/covary/covary/internal/outfile"
+	"github.com/covary/covary/table"
+)
+
+// suiteOutput is where and how a command writes a suite.
+type suiteOutput struct{ path, format string }
+
+// suiteFlags adds -o and --format.
+func suiteFlags(cmd *cobra.Command) *suiteOutput {
+	var o suiteOutput
+	outputFlag(cmd, &o.path)
+	cmd.Flags().StringVar(&o.format, "format", "", "suite `format` (default: by the extension, else csv)")
+	return &o
+}
+
+func outputFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVarP(path, "output", "o", "", "write to `FILE`, not to standard output; a name in .gz is compressed")
+}
+
+// checkOutput finds before a long job what writeSuite would refuse after it.
+func (a *app) checkOutput(o *suiteOutput) error {
+	if _, err := table.Choose(o.format, o.path); err != nil {
+		return err
+	}
+	return a.spareInputs(o.path)
+}
+
+func (a *app) writeSuite(ctx context.Context, o *suiteOutput, s table.Suite) error {
+	format, err := table.Choose(o.format, o.path)
+	if err != nil {
+		return err
+	}
+	if isStdout(o.path) {
+		return table.Write(outfile.Interruptible(ctx, a.stdout), format, s)
+	}
+	if err := a.spareInputs(o.path); err != nil {
+		return err
+	}
+	return table.Save(ctx, o.path, format, s)
+}
+
+// write sends what fill writes to a file, whole or not at all, or to standard output.
+func (a *app) write(ctx context.Context, path string, fill func(io.Writer) error) error {
+	if isStdout(path) {
+		return fill(outfile.Interruptible(ctx, a.stdout))
+	}
+	if err := a.spareInputs(path); err != nil {
+		return err
+	}
+	return outfile.Write(ctx, path, fill)
+}
+
+func isStdout(path string) bool { return path == "" || path == "-" || path == "/dev/stdout" }
+
+// spareInputs refuses a path that leads to a file that this run has read.
+func (a *app) spareInputs(path string) error {
+	output, err := os.Stat(path)
+	if err != nil || !output.Mode().IsRegular() {
+		return nil
+	}
+	for _, name := range a.inputs {
+		if input, err := os.Stat(name); err == nil && os.SameFile(input, output) {
+			return usagef("writing %s would overwrite the input %s; choose another name", path, name)
+		}
+	}
+	return nil
+}
+
+// notef prints a line on standard error, unless --quiet is given.
+func (a *app) notef(format string, args ...any) {
+	if !a.quiet {
+		fmt.Fprintf(a.stderr, format+"\n", args...)
+	}
+}
+
+func (a *app) warn(warnings []covary.Diagnostic) {
+	for _, w := range warnings {
+		w.Message = "warning: " + w.Message
+		a.notef("%s", w.Error())
+	}
+}
