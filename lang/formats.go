@@ -1,7 +1,13 @@
 package lang
 
+import (
+	"github.com/covary/covary/lang/dimacs"
+	"github.com/covary/covary/lang/featureide"
+)
+
 // formats lists the readers in the order in which they are asked to recognise a
 // file: those with the surest signs come first.
 var formats = []format{
-	// {"name", pkg.Detect, plain(pkg.Read)},
+	{"featureide", featureide.Detect, plain(featureide.Read)},
+	{"dimacs", dimacs.Detect, plain(dimacs.Read)},
 }

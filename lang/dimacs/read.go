@@ -32,7 +32,7 @@ type reader struct {
 	header               model.Pos
 	variables, clauses   int // as the header states
 	names                []naming
-	literals []model.Expr // of variable 1, its negation, variable 2...
+	literals             []model.Expr  // of variable 1, its negation, variable 2...
 	clause               []*model.Expr // so far
 	clausePos            model.Pos
 }
