@@ -25,11 +25,11 @@ type reader struct {
 
 // Read reads the feature tree and the rules in one pass.
 func Read(src *text.Source) (*model.Model, error) {
-	// A feature brings at most two rules, and a group two more.
+	// Estimates, to save regrowth. A search is quickest from a rare letter, hence "ule>".
 	tree, rules, _ := strings.Cut(src.Text, "</struct>")
 	features := strings.Count(tree, "name=")
 	r := reader{
-		Builder: featuretree.New(features, 2*features+strings.Count(rules, "<rule")),
+		Builder: featuretree.New(features, 2*features+strings.Count(rules, "ule>")/2),
 		src:     src,
 		xml:     xmltree.NewDecoder(src),
 	}
