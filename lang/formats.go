@@ -3,11 +3,13 @@ package lang
 import (
 	"github.com/covary/covary/lang/dimacs"
 	"github.com/covary/covary/lang/featureide"
+	"github.com/covary/covary/lang/sxfm"
 )
 
 // formats lists the readers in the order in which they are asked to recognise a
 // file: those with the surest signs come first.
 var formats = []format{
 	{"featureide", featureide.Detect, plain(featureide.Read)},
+	{"sxfm", sxfm.Detect, plain(sxfm.Read)},
 	{"dimacs", dimacs.Detect, plain(dimacs.Read)},
 }

@@ -48,7 +48,7 @@ func (r *reader) tree(lines []line) error {
 }
 
 func (r *reader) node(above *node, content string, pos model.Pos) (node, error) {
-	end := strings.IndexAny(content+" ", " \t[(")
+	end := strings.IndexAny(content+" ", " \t[(_")
 	mark, rest := strings.ToLower(content[:end]), strings.TrimSpace(content[end:])
 	switch {
 	case above == nil:

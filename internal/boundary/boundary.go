@@ -1,0 +1,270 @@
+// Package boundary picks a few values for numeric variables that have no
+// declared domain, from the comparisons made on them.
+//
+// Each variable gets the values at and beside the bounds that it is compared
+// with. Comparisons between variables need more, and get them by cylindrical
+// decomposition (Collins): eliminate the variables from the last to the first,
+// then choose values from the first to the last, keeping one point for each
+// combination of outcomes. For linear comparisons on reals that finds every
+// combination there is; for integers and curves it may miss some.
+package boundary
+
+import (
+	"math/big"
+	"slices"
+)
+
+// Variable is a number that needs values.
+type Variable struct {
+	Whole  bool
+	Listed []*big.Rat // its values, where they are given
+}
+
+// Signs is a set of signs.
+type Signs uint8
+
+const (
+	Negative Signs = 1 << iota
+	Zero
+	Positive
+)
+
+// Edge is a comparison, as a polynomial whose sign decides it.
+type Edge struct {
+	Poly   Poly
+	Banned Signs // signs that no valid row gives it
+}
+
+func (e Edge) allows(sign int) bool { return e.Banned&(1<<(sign+1)) == 0 }
+
+// Sample is the outcome for one variable.
+type Sample struct {
+	Values  []*big.Rat // ascending, and never empty
+	Partial bool       // the search was cut short, or met a curve, so some outcomes may have no values
+}
+
+// Budgets. They count work, so that results do not depend on the machine.
+const (
+	maxDerived = 64      // edges that elimination adds for one variable
+	maxPoints  = 500     // kept after each variable
+	maxWork    = 300_000 // signs computed for one variable, from all points but the first
+)
+
+// Values returns a sample for each variable.
+func Values(vars []Variable, edges []Edge) []Sample {
+	s := search{vars: vars, samples: make([]Sample, len(vars)), edges: make([][]Edge, len(vars)), known: map[string]bool{}}
+	leader := make([]int, len(vars)) // union-find over the variables that edges tie together
+	for v := range leader {
+		leader[v] = v
+	}
+	find := func(v int) int {
+		for ; leader[v] != v; v = leader[v] {
+			leader[v] = leader[leader[v]]
+		}
+		return v
+	}
+	for _, e := range edges {
+		in := e.Poly.variables()
+		for _, v := range in {
+			leader[find(v)] = find(in[0])
+		}
+		s.file(e)
+	}
+	tied := make([][]int, len(vars))
+	for v := range vars {
+		s.seed(v)
+		tied[find(v)] = append(tied[find(v)], v)
+	}
+	for _, group := range tied {
+		if len(group) > 1 {
+			s.decompose(group)
+		}
+	}
+	for v := range s.samples {
+		s.samples[v].Values = sorted(s.samples[v].Values)
+	}
+	return s.samples
+}
+
+type search struct {
+	vars    []Variable
+	samples []Sample
+	edges   [][]Edge // by their last variable
+	known   map[string]bool
+}
+
+// point gives values to the variables up to v.
+type point struct {
+	v      int
+	x      *big.Rat
+	before *point
+	signs  string // of the edges so far
+}
+
+func (p *point) value(v int) *big.Rat {
+	for p.v != v {
+		p = p.before
+	}
+	return p.x
+}
+
+// file adds an edge, and reports whether it is new.
+func (s *search) file(e Edge) bool {
+	in := e.Poly.variables()
+	key := e.Poly.Key()
+	if len(in) == 0 || s.known[key] && e.Banned == 0 {
+		return false
+	}
+	s.known[key] = true
+	last := in[len(in)-1]
+	s.edges[last] = append(s.edges[last], e)
+	return true
+}
+
+// seed gives v the values around the edges that mention it alone.
+func (s *search) seed(v int) {
+	if listed := s.vars[v].Listed; listed != nil {
+		s.samples[v].Values = slices.Clone(listed)
+		return
+	}
+	var own, bans []Edge
+	for _, e := range s.edges[v] {
+		if len(e.Poly.variables()) == 1 {
+			if own = append(own, e); e.Banned != 0 {
+				bans = append(bans, e)
+			}
+			s.samples[v].Partial = s.samples[v].Partial || e.Poly.Degree() > 2
+		}
+	}
+	all := around(curves(own, v, nil), s.vars[v].Whole, 1)
+	if len(own) == 0 && len(s.edges[v]) > 0 {
+		all = nil // it follows other variables, and decompose finds its values
+	}
+	banCurves := curves(bans, v, nil)
+	allowed := slices.DeleteFunc(slices.Clone(all), func(x *big.Rat) bool {
+		_, ok := signs(bans, banCurves, x)
+		return !ok
+	})
+	if len(allowed) == 0 {
+		allowed = all // so that the solver can name the conflict
+	}
+	s.samples[v].Values = allowed
+}
+
+func (s *search) decompose(group []int) {
+	whole := true
+	for _, v := range slices.Backward(group) {
+		whole = s.eliminate(v) && whole
+	}
+	points := []*point{{v: -1}}
+	for _, v := range group {
+		var all bool
+		points, all = s.extend(points, v)
+		whole = whole && all
+	}
+	for _, p := range points {
+		for ; p.before != nil; p = p.before {
+			s.samples[p.v].Values = append(s.samples[p.v].Values, p.x)
+		}
+	}
+	for _, v := range group {
+		sample := &s.samples[v]
+		sample.Partial = sample.Partial || !whole
+		if len(sample.Values) == 0 {
+			sample.Values = []*big.Rat{new(big.Rat)}
+		}
+	}
+}
+
+// eliminate adds the edges, over earlier variables, at which two of v's bounds
+// change places. It reports whether it added them all.
+func (s *search) eliminate(v int) (all bool) {
+	all = true
+	var moving, fixed []Poly // each scaled so that v's coefficient is one
+	for _, x := range s.vars[v].Listed {
+		fixed = append(fixed, Var(v).Plus(-1, Constant(x)))
+	}
+	for _, e := range s.edges[v] {
+		if e.Poly.Degree() > 1 {
+			all = false
+			continue
+		}
+		scaled := e.Poly.Times(Constant(new(big.Rat).Inv(e.Poly[product(v)])))
+		if len(scaled.variables()) > 1 {
+			moving = append(moving, scaled)
+		} else {
+			fixed = append(fixed, scaled)
+		}
+	}
+	added := 0
+	for i, p := range moving {
+		for _, q := range slices.Concat(fixed, moving[:i]) {
+			if s.file(Edge{Poly: p.Plus(-1, q)}) {
+				if added++; added == maxDerived {
+					return false
+				}
+			}
+		}
+	}
+	return all
+}
+
+// extend gives each point the values of v that lead to new combinations of signs.
+func (s *search) extend(points []*point, v int) (longer []*point, all bool) {
+	variable, edges := s.vars[v], s.edges[v]
+	used := slices.Clone(s.samples[v].Values) // tried first, to keep the values few
+	spread := 1
+	if variable.Whole {
+		spread = s.stride(v)
+	}
+	seen := map[string]bool{}
+	work := 0
+	for _, p := range points {
+		if work > maxWork || len(longer) >= maxPoints {
+			return longer, false
+		}
+		through := curves(edges, v, p)
+		candidates := slices.Clone(used)
+		if variable.Listed == nil {
+			candidates = append(candidates, around(through, variable.Whole, spread)...)
+		}
+		known := len(used)
+		for i, x := range candidates {
+			work += len(edges) + 1
+			own, ok := signs(edges, through, x)
+			key := p.signs + own + remainder(x, spread)
+			if !ok || seen[key] {
+				continue
+			}
+			seen[key] = true
+			longer = append(longer, &point{v, x, p, key})
+			if i >= known {
+				used = append(used, x)
+			}
+		}
+	}
+	return longer, true
+}
+
+// stride is how many neighbouring values of the integer v to try, so that a
+// later integer that depends on it can come out whole: 5 for 3v + 5y = 22.
+func (s *search) stride(v int) int {
+	const most = 12
+	stride := int64(1)
+	for later := v + 1; later < len(s.vars); later++ {
+		for _, e := range s.edges[later] {
+			own, other := e.Poly[product(v)], e.Poly[product(later)]
+			if own != nil && other != nil && s.vars[later].Whole {
+				if d := new(big.Rat).Quo(own, other).Denom(); d.IsInt64() {
+					stride = max(stride, min(d.Int64(), most))
+				}
+			}
+		}
+	}
+	return int(stride)
+}
+
+// remainder tells apart the integers that stride asks for.
+func remainder(x *big.Rat, stride int) string {
+	return string(rune('a' + new(big.Int).Mod(x.Num(), big.NewInt(int64(stride))).Int64()))
+}
