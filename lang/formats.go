@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"github.com/covary/covary/lang/acts"
 	"github.com/covary/covary/lang/dimacs"
 	"github.com/covary/covary/lang/featureide"
 	"github.com/covary/covary/lang/sxfm"
@@ -12,4 +13,5 @@ var formats = []format{
 	{"featureide", featureide.Detect, plain(featureide.Read)},
 	{"sxfm", sxfm.Detect, plain(sxfm.Read)},
 	{"dimacs", dimacs.Detect, plain(dimacs.Read)},
+	{"acts", acts.Detect, plain(acts.Read)},
 }

@@ -4,11 +4,14 @@ import "fmt"
 
 // Limits on input. Each lies well above the largest public model known.
 const (
-	MaxFileBytes = 1 << 28 // a model file; the Linux kernel's is 15 MB
-	MaxDepth     = 10_000  // nesting of an expression or feature tree; bounds recursion
-	MaxParams    = 200_000 // the largest product line known has 18,616 features
-	MaxValues    = 65_000  // of one parameter, so that a cell fits in 16 bits
-	MaxImports   = 1_000   // files that one model reads
+	MaxFileBytes = 1 << 28   // a model file; the Linux kernel's is 15 MB
+	MaxDepth     = 10_000    // nesting of an expression or feature tree; bounds recursion
+	MaxParams    = 200_000   // the largest product line known has 18,616 features
+	MaxValues    = 65_000    // of one parameter, so that a cell fits in 16 bits
+	MaxImports   = 1_000     // files that one model reads
+	MaxTokens    = 2_000_000 // words and symbols of one constraint
+	MaxAllValues = 4_000_000 // of all parameters together, which ranges make cheap to write
+	MaxExpansion = 8_000_000 // terms that sets, comparisons of text and conversions add to a model
 	MaxRows      = 50_000_000
 	MaxTuples    = 1 << 42    // combinations to cover; hours of work at a billion a second
 	MaxClauses   = 20_000_000 // of a flattened model, about 1 GB

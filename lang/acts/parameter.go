@@ -1,0 +1,289 @@
+package acts
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/covary/covary/internal/text"
+	"github.com/covary/covary/lang/expr"
+	"github.com/covary/covary/model"
+)
+
+const parameterForm = "a parameter is written as: name (enum) : a, b, c"
+
+var (
+	typeNames = []string{"int", "enum", "boolean", "bool", "integer", "range"}
+	typeKinds = []model.Kind{model.Int, model.Enum, model.Bool, model.Bool, model.Int, model.Int}
+)
+
+// item is one entry of a value list.
+type item struct {
+	text.Span
+	base, invalid, quoted bool
+}
+
+func (r *reader) parameters(lines []text.Span) error { return r.declareLines(lines, false) }
+func (r *reader) outputs(lines []text.Span) error    { return r.declareLines(lines, true) }
+
+func (r *reader) declareLines(lines []text.Span, output bool) error {
+	var items []item
+	for _, line := range lines {
+		name, kind, list, typed := cutType(line)
+		if !typed {
+			var err error
+			if name, list, err = r.cutUntyped(line); err != nil {
+				return err
+			}
+		}
+		if isClassList(list.Text) {
+			return r.classesError(list.Offset)
+		}
+		var err error
+		if items, err = r.items(items[:0], list); err != nil {
+			return err
+		}
+		if !typed {
+			kind = infer(items)
+		}
+		p := model.Param{Name: name.Text, Kind: kind, Output: output, Pos: r.Source.Pos(line.Offset)}
+		if err := r.declare(p, items); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cutType splits "name (type) : values". A boolean may leave out the colon and values.
+func cutType(line text.Span) (name text.Span, kind model.Kind, list text.Span, ok bool) {
+	open := -1
+	for i := range len(line.Text) {
+		if line.Text[i] == '(' {
+			open = i
+		} else if line.Text[i] == ')' && open >= 0 {
+			word, after := line.Slice(open+1, i).Text, line.From(i+1)
+			t := slices.IndexFunc(typeNames, func(t string) bool { return strings.EqualFold(t, word) })
+			name = line.Slice(0, open)
+			if t >= 0 && (strings.HasPrefix(after.Text, ":") || after.Text == "" && !strings.Contains(name.Text, ":")) {
+				return name, typeKinds[t], after.From(min(1, len(after.Text))), true
+			}
+			open = -1
+		}
+	}
+	return name, kind, list, false
+}
+
+func (r *reader) cutUntyped(line text.Span) (name, list text.Span, err error) {
+	name, list, found := line.Cut(":")
+	if !found {
+		return name, list, r.hinted(line.Offset, parameterForm, "expected a parameter, but this line has no colon")
+	}
+	if open := strings.LastIndexByte(name.Text, '('); open >= 0 && strings.HasSuffix(name.Text, ")") {
+		word := name.Slice(open+1, len(name.Text)-1)
+		hint := text.DidYouMean(word.Text, typeNames)
+		if hint == "" {
+			hint = "the types are enum, int and boolean; if this is part of the name, put the type after it"
+		}
+		return name, list, r.hinted(word.Offset, hint, "unknown type %q", word.Text)
+	}
+	return name, list, nil
+}
+
+// isClassList recognises CCM's groups, {a, b}, {c}, and intervals, (*,0], [1,20].
+func isClassList(list string) bool {
+	if strings.HasPrefix(list, "{") && strings.HasSuffix(list, "}") {
+		first, _, _ := strings.Cut(list, "}")
+		return strings.Contains(first, ",") || strings.Count(list, "{") > 1
+	}
+	end := strings.IndexAny(list, ")]")
+	if end < 0 || list[0] != '(' && list[0] != '[' {
+		return false
+	}
+	isBound := func(s string) bool {
+		_, ok := expr.Float(strings.TrimSpace(s))
+		return ok || strings.TrimSpace(s) == "*"
+	}
+	low, high, _ := strings.Cut(list[1:end], ",")
+	return isBound(low) && isBound(high)
+}
+
+func (r *reader) classesError(offset int) error {
+	return r.hinted(offset, "to generate tests, list single values", "these are CCM's classes of values (intervals or groups), which serve only to measure a suite")
+}
+
+// items splits a value list at commas, and at the semicolon that invalid values follow.
+func (r *reader) items(items []item, list text.Span) ([]item, error) {
+	start, inQuotes, invalid := 0, false, false
+	for i := 0; i <= len(list.Text); i++ {
+		if i < len(list.Text) {
+			c := list.Text[i]
+			if c == '"' && (inQuotes || strings.Trim(list.Text[start:i], "[ \t") == "") {
+				inQuotes = !inQuotes
+			}
+			if inQuotes || c != ',' && c != ';' {
+				continue
+			}
+		}
+		it := item{Span: list.Slice(start, i), invalid: invalid}
+		if inQuotes {
+			return nil, r.Source.Errorf(it.Offset, `this " is never closed`)
+		}
+		if start = i + 1; i < len(list.Text) && list.Text[i] == ';' {
+			if invalid && list.From(start).Text != "" {
+				return nil, r.hinted(list.Offset+i, "commas separate values; one semicolon starts the invalid ones", "a second semicolon")
+			}
+			invalid = true
+		}
+		it.base = it.strip('[', ']')
+		if it.quoted = it.strip('"', '"'); it.quoted || it.Text != "" {
+			items = append(items, it)
+		}
+		if strings.Contains(it.Text, " -- ") && !it.quoted {
+			r.Warnf(it.Offset, "%q is all one value: a comment needs a line of its own", it.Text)
+		}
+	}
+	return items, nil
+}
+
+// strip takes off a pair of brackets or quotes, if they are there.
+func (it *item) strip(opener, closer byte) bool {
+	n := len(it.Text)
+	if n < 2 || it.Text[0] != opener || it.Text[n-1] != closer {
+		return false
+	}
+	if opener == '"' {
+		it.Span = text.Span{Text: it.Text[1 : n-1], Offset: it.Offset + 1}
+	} else {
+		it.Span = it.Slice(1, n-1)
+	}
+	return true
+}
+
+// bounds reads an integer, or a range such as 1..5.
+func (it *item) bounds() (first, last int64, ok bool) {
+	low, high, isRange := it.Cut("..")
+	if first, ok = expr.Integer(low.Text); !ok || !isRange {
+		return first, first, ok
+	}
+	last, ok = expr.Integer(high.Text)
+	return first, last, ok
+}
+
+// infer gives the type of a parameter that names none. A number with a leading
+// zero or a plus sign is taken for a code.
+func infer(items []item) model.Kind {
+	integers, truths := true, len(items) == 2
+	for _, it := range items {
+		n, _, isInteger := it.bounds()
+		_, isTruth := expr.Truth(it.Text)
+		integers = integers && isInteger && !it.quoted && strings.HasPrefix(it.Text, strconv.FormatInt(n, 10))
+		truths = truths && isTruth && !it.quoted && !it.invalid
+	}
+	switch {
+	case integers:
+		return model.Int
+	case truths:
+		return model.Bool
+	}
+	return model.Enum
+}
+
+// declare gives p its values and adds it to the model.
+func (r *reader) declare(p model.Param, items []item) error {
+	fill := r.fillValues
+	if p.Kind == model.Bool {
+		fill = r.fillTruths
+	}
+	if err := fill(&p, items); err != nil {
+		return err
+	}
+	key := strings.ToLower(p.Name)
+	if earlier, ok := r.folded[key]; ok && r.Model.Params[earlier].Name != p.Name {
+		return model.Errorf(p.Pos, "%q differs from %q only in letter case", p.Name, r.Model.Params[earlier].Name)
+	}
+	r.folded[key] = len(r.Model.Params)
+	return r.Declare(p)
+}
+
+func (r *reader) fillValues(p *model.Param, items []item) error {
+	p.Values = make([]model.Value, 0, min(len(items), model.MaxValues))
+	for _, it := range items {
+		if it.base && it.invalid {
+			return r.Source.Errorf(it.Offset, "an invalid value cannot be a base choice")
+		}
+		from, value := len(p.Values), model.Value{Text: it.Text, Base: it.base}
+		if p.Kind == model.Enum {
+			p.Values = append(p.Values, value)
+		} else if first, last, ok := it.bounds(); !ok {
+			return r.hinted(it.Offset, "for other values, use the type enum", "%q is not a whole number that fits in 64 bits", it.Text)
+		} else if !strings.Contains(it.Text, "..") {
+			value.Int = first
+			p.Values = append(p.Values, value)
+		} else if err := expr.Range(p, first, last, 1); err != nil {
+			return err
+		}
+		for v := from; it.invalid && v < len(p.Values); v++ {
+			p.Values[v].Role = model.Invalid
+		}
+	}
+	if v := expr.Repeated(p, expr.Rules{}); v >= 0 {
+		return model.Errorf(p.Pos, "%q lists the value %q twice (letter case does not count)", p.Name, p.Values[v].Text)
+	}
+	return nil
+}
+
+func (r *reader) fillTruths(p *model.Param, items []item) error {
+	p.Values = model.BoolValues()
+	var listed [2]int
+	for _, it := range items {
+		truth, ok := expr.Truth(it.Text)
+		if !ok || it.invalid {
+			return r.hinted(it.Offset, "for other values, or invalid ones, use the type enum", "a boolean has the values true and false, both valid")
+		}
+		v := model.False
+		if truth {
+			v = model.True
+		}
+		listed[v]++
+		p.Values[v].Base = it.base
+		p.Written = append(p.Written, it.Text)
+	}
+	if len(items) > 0 && listed != [2]int{1, 1} {
+		d := model.Errorf(p.Pos, "the boolean %q must list true and false, once each", p.Name)
+		d.Hint = "to fix its value, add a constraint"
+		return d
+	}
+	return nil
+}
+
+// group reads pairs of lines that each stand for several parameters alike.
+func (r *reader) group(lines []text.Span) error {
+	const form = `[Group] holds pairs of lines: "Num of Params: 3", then "Domain Size: 2"`
+	keys := [2]string{"Num of Params", "Domain Size"}
+	for pair := range slices.Chunk(lines, 2) {
+		var counts [2]int64
+		for _, line := range pair {
+			key, value, _ := line.Cut(":")
+			k := slices.IndexFunc(keys[:], func(k string) bool { return strings.EqualFold(k, key.Text) })
+			n, ok := expr.Integer(value.Text)
+			if k < 0 || !ok || n < 1 || counts[k] > 0 || len(pair) < 2 {
+				return r.hinted(line.Offset, form, "cannot read this line of a group")
+			}
+			counts[k] = n
+		}
+		like := model.Param{Name: "P" + strconv.Itoa(len(r.Model.Params)), Pos: r.Source.Pos(pair[0].Offset)}
+		if err := expr.Range(&like, 0, counts[1]-1, 1); err != nil {
+			return err
+		}
+		items := make([]item, len(like.Values))
+		for v := range items {
+			items[v].Text = "v" + like.Values[v].Text
+		}
+		for range counts[0] {
+			if err := r.declare(model.Param{Name: "P" + strconv.Itoa(len(r.Model.Params)), Pos: like.Pos}, items); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

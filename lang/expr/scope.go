@@ -1,0 +1,257 @@
+package expr
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/covary/covary/internal/text"
+	"github.com/covary/covary/model"
+)
+
+// Rules says how a format matches names and values. The zero value is ACTS's way.
+type Rules struct {
+	IgnoreNameCase bool
+	ExactValues    bool // letter case counts in values
+	// Loose is PICT's way: a value that matches nothing is only a warning, and
+	// parameters whose values are all numbers compare as numbers.
+	Loose bool
+}
+
+// Scope looks up the parameters and values of a model. It adds warnings to that model.
+type Scope struct {
+	Rules
+	Model  *model.Model
+	Source *text.Source
+	// Extension, if set, is asked first about each name and call. It returns
+	// nil for one that it leaves to the Scope.
+	Extension func(*Node) (*model.Expr, error)
+
+	params   map[string]int
+	long     map[string][]string      // names that are more than a word, by their first word
+	values   map[int]map[string][]int // of large parameters, by lower-case text
+	settings [][]*model.Expr          // shared leaves: for each value, OpIs and its negation
+	declared int                      // values of all parameters
+	expanded int                      // terms that the source does not spell out
+	found    []int
+}
+
+// NewScope returns a scope that holds the parameters that m has so far.
+func NewScope(src *text.Source, m *model.Model, rules Rules) *Scope {
+	s := &Scope{Rules: rules, Model: m, Source: src, params: make(map[string]int, cap(m.Params))}
+	for p := range m.Params {
+		s.index(p)
+	}
+	return s
+}
+
+func (s *Scope) key(name string) string {
+	if s.IgnoreNameCase {
+		return strings.ToLower(name)
+	}
+	return name
+}
+
+func (s *Scope) index(p int) {
+	name := s.Model.Params[p].Name
+	s.params[s.key(name)] = p
+	if n := new(Dialect).word(name); 0 < n && n < len(name) {
+		if s.long == nil {
+			s.long = map[string][]string{}
+		}
+		s.long[name[:n]] = append(s.long[name[:n]], name)
+	}
+}
+
+// longName returns the length of the longest name that rest starts with and
+// that goes on past its first word, of n bytes; or zero.
+func (s *Scope) longName(rest string, n int) (length int) {
+	if s == nil || s.long == nil {
+		return 0
+	}
+	for _, name := range s.long[rest[:n]] {
+		if after, ok := strings.CutPrefix(rest, name); ok && new(Dialect).word(after) == 0 {
+			length = max(length, len(name))
+		}
+	}
+	return length
+}
+
+// Declare adds a parameter to the model.
+func (s *Scope) Declare(p model.Param) error {
+	if earlier := s.Find(p.Name); earlier >= 0 {
+		return model.Errorf(p.Pos, "%q is already declared on line %d", p.Name, s.Model.Params[earlier].Pos.Line)
+	}
+	s.declared += len(p.Values)
+	switch {
+	case p.Name == "":
+		return model.Errorf(p.Pos, "this parameter has no name")
+	case !slices.ContainsFunc(p.Values, func(v model.Value) bool { return v.Role == model.Valid }):
+		return model.Errorf(p.Pos, "%q needs at least one valid value", p.Name)
+	case len(s.Model.Params) == model.MaxParams:
+		return model.Limitf(p.Pos, "the model has more than %d parameters", model.MaxParams)
+	case s.declared > model.MaxAllValues:
+		return model.Limitf(p.Pos, "the parameters have more than %d values in all", model.MaxAllValues)
+	}
+	s.Model.Params = append(s.Model.Params, p)
+	s.index(len(s.Model.Params) - 1)
+	return nil
+}
+
+// Find returns the position of a parameter, or -1.
+func (s *Scope) Find(name string) int {
+	if p, ok := s.params[s.key(name)]; ok {
+		return p
+	}
+	return -1
+}
+
+// Param returns the position of a parameter, or an error that suggests the likely name.
+func (s *Scope) Param(name text.Span) (int, error) {
+	if p := s.Find(name.Text); p >= 0 {
+		return p, nil
+	}
+	names := make([]string, len(s.Model.Params))
+	for p := range names {
+		names[p] = s.Model.Params[p].Name
+	}
+	return -1, s.fault(name.Offset, text.DidYouMean(name.Text, names), "unknown parameter %q", name.Text)
+}
+
+// Params looks up a list of different parameters.
+func (s *Scope) Params(names []text.Span) ([]int, error) {
+	params, seen := make([]int, len(names)), map[int]bool{}
+	for i, name := range names {
+		p, err := s.Param(name)
+		if err != nil {
+			return nil, err
+		}
+		if seen[p] {
+			return nil, s.Source.Errorf(name.Offset, "%q is listed twice", name.Text)
+		}
+		params[i], seen[p] = p, true
+	}
+	return params, nil
+}
+
+// Value returns the position of a parameter's value, or an error that suggests the likely one.
+func (s *Scope) Value(p int, value text.Span) (int, error) {
+	found := s.matches(p, value.Text)
+	if len(found) == 0 {
+		return -1, s.noValue(p, value)
+	}
+	return s.closest(p, found, value.Text)[0], nil
+}
+
+// matches returns the values with this text. The result is good until the next call.
+func (s *Scope) matches(p int, value string) []int {
+	const few = 32 // values that are quicker to scan than to index
+	values := s.Model.Params[p].Values
+	s.found = s.found[:0]
+	try := func(v int) {
+		if t := values[v].Text; t == value || !s.ExactValues && strings.EqualFold(t, value) {
+			s.found = append(s.found, v)
+		}
+	}
+	if len(values) <= few {
+		for v := range values {
+			try(v)
+		}
+		return s.found
+	}
+	if s.values == nil {
+		s.values = map[int]map[string][]int{}
+	}
+	if s.values[p] == nil {
+		s.values[p] = make(map[string][]int, len(values))
+		for v := range values {
+			key := strings.ToLower(values[v].Text)
+			s.values[p][key] = append(s.values[p][key], v)
+		}
+	}
+	for _, v := range s.values[p][strings.ToLower(value)] {
+		try(v)
+	}
+	return s.found
+}
+
+// closest narrows found to the value with exactly this text, if it holds one.
+func (s *Scope) closest(p int, found []int, value string) []int {
+	for i, v := range found {
+		if s.Model.Params[p].Values[v].Text == value {
+			return found[i : i+1]
+		}
+	}
+	return found
+}
+
+func (s *Scope) noValue(p int, value text.Span) *model.Diagnostic {
+	const shown = 12
+	param := &s.Model.Params[p]
+	texts := make([]string, len(param.Values))
+	for v := range texts {
+		texts[v] = param.Values[v].Text
+	}
+	hint := text.DidYouMean(value.Text, texts)
+	if hint == "" && len(texts) <= shown {
+		hint = "its values are " + strings.Join(texts, ", ")
+	}
+	return s.fault(value.Offset, hint, "%q is not a value of %q", value.Text, param.Name)
+}
+
+func (s *Scope) fault(offset int, hint, format string, args ...any) *model.Diagnostic {
+	return &model.Diagnostic{Pos: s.Source.Pos(offset), Message: fmt.Sprintf(format, args...), Hint: hint}
+}
+
+// Warnf adds a warning to the model.
+func (s *Scope) Warnf(offset int, format string, args ...any) {
+	s.Model.Warnings = append(s.Model.Warnings, *s.Source.Errorf(offset, format, args...))
+}
+
+// Integer reads a whole number in decimal.
+func Integer(s string) (int64, bool) {
+	if !startsWithDigit(strings.TrimLeft(s, "+-")) {
+		return 0, false // spares ParseInt's error value
+	}
+	n, err := strconv.ParseInt(s, 10, 64)
+	return n, err == nil && n != model.NaN
+}
+
+// Range appends the integers from first to last, step apart, to a parameter's values.
+func Range(p *model.Param, first, last, step int64) error {
+	if first > last || step <= 0 {
+		return model.Errorf(p.Pos, "the range from %d to %d of %q holds no value", first, last, p.Name)
+	}
+	steps := uint64(last-first) / uint64(step)
+	if steps >= uint64(max(model.MaxValues-len(p.Values), 0)) {
+		return model.Limitf(p.Pos, "%q has more than %d values; list those that matter", p.Name, model.MaxValues)
+	}
+	for i := range int64(steps) + 1 {
+		n := first + i*step
+		p.Values = append(p.Values, model.Value{Text: strconv.FormatInt(n, 10), Int: n})
+	}
+	return nil
+}
+
+// Repeated returns the position of the first value that equals an earlier one, or -1.
+func Repeated(p *model.Param, rules Rules) int {
+	type key struct {
+		text   string
+		number int64
+	}
+	seen := map[key]bool{}
+	for v := range p.Values {
+		k := key{number: p.Values[v].Int}
+		if p.Kind != model.Int {
+			if k.text = p.Values[v].Text; !rules.ExactValues {
+				k.text = strings.ToLower(k.text)
+			}
+		}
+		if seen[k] {
+			return v
+		}
+		seen[k] = true
+	}
+	return -1
+}
