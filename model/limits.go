@@ -17,6 +17,12 @@ const (
 	MaxClauses   = 20_000_000 // of a flattened model, about 1 GB
 )
 
+// Limits on checking a suite.
+const (
+	MaxIndexBytes = 1 << 32 // a bit for each row and value; the largest sample known takes 190 MB
+	MaxPrefixes   = 1 << 23 // possible combinations of any t-2 parameters
+)
+
 // LimitError says that the input is past a stated limit, and what to lower.
 type LimitError struct {
 	Pos     Pos

@@ -1,0 +1,194 @@
+package cover
+
+import (
+	"context"
+	"errors"
+	"math/bits"
+	"slices"
+
+	"github.com/covary/covary/internal/bitset"
+	"github.com/covary/covary/model"
+)
+
+// errStop ends a walk whose visitor has seen enough.
+var errStop = errors.New("stop")
+
+// walker is one worker's state in a walk.
+type walker struct {
+	*Space
+	ctx   context.Context
+	visit func(*Fan) bool
+	learn bool
+
+	fan     Fan
+	prefix  []int // fan.Prefix as symbols
+	root    node
+	gains   []int64
+	lessons []lesson
+	query   model.Tuple
+
+	spans  []span  // for pairs
+	levels []level // for higher strengths
+	seen   []uint64
+	sets   []uint64
+	values []int
+}
+
+// node is a possible tuple that is shorter than the walk's strength.
+type node struct {
+	parent   *node
+	symbol   int
+	rows     []int32    // that hold it
+	possible bitset.Set // later symbols that make no known impossible tuple with it
+	rules    []*rule    // reached by its parts
+}
+
+// lesson is a fan's impossible tuples.
+type lesson struct {
+	prefix []int
+	banned []piece
+}
+
+func newWalker(ctx context.Context, s *Space, w Walk, worker int, learn bool) *walker {
+	k := &walker{Space: s, ctx: ctx, visit: w.Visit, learn: learn, prefix: make([]int, w.Strength-1)}
+	k.fan = Fan{worker, make(model.Tuple, w.Strength-1), make(bitset.Set, s.width()), make(bitset.Set, s.width())}
+	k.root = node{possible: make(bitset.Set, s.width()), rules: []*rule{&s.forbidden}}
+	k.root.possible.Fill(len(s.settings))
+	s.forbidden.ban(k.root.possible)
+	if w.Gains != nil {
+		k.gains = make([]int64, len(s.suite))
+	}
+	return k
+}
+
+// from walks the tuples that start with the i-th parameter; at strength 1, all of them.
+func (k *walker) from(i int) error {
+	switch len(k.prefix) {
+	case 0:
+		return k.singles()
+	case 1:
+		return k.pairs(i)
+	}
+	return k.higher(i)
+}
+
+func (k *walker) singles() error {
+	copy(k.fan.Possible, k.root.possible)
+	copy(k.fan.Missing, k.root.possible)
+	for r := range k.suite {
+		k.strike(r, 0)
+	}
+	return k.settle()
+}
+
+// strike takes a row's symbols out of the missing ones, from a word on.
+func (k *walker) strike(r, from int) {
+	missing := k.fan.Missing[from:]
+	row := k.row(r)[from:][:len(missing)]
+	if k.gains != nil {
+		for i, word := range row {
+			k.gains[r] += int64(bits.OnesCount64(missing[i] & word))
+		}
+	}
+	for i, word := range row {
+		missing[i] &^= word
+	}
+}
+
+// narrow makes set the symbols that may follow the node and a symbol of the i-th parameter.
+func (k *walker) narrow(set bitset.Set, n *node, i, symbol int) {
+	later := k.first[i+1]
+	clear(set[:later>>6])
+	copy(set[later>>6:], n.possible[later>>6:])
+	set[later>>6] &^= 1<<(later&63) - 1
+	for _, r := range n.rules {
+		if next := r.next[symbol]; next != nil {
+			next.ban(set)
+		}
+	}
+}
+
+func (k *walker) setPrefix(position, symbol int) {
+	k.prefix[position], k.fan.Prefix[position] = symbol, k.settings[symbol]
+}
+
+func isEmpty(set bitset.Set) bool {
+	var members uint64
+	for _, word := range set {
+		members |= word
+	}
+	return members == 0
+}
+
+// settle drops the impossible among the tuples that no row holds, and visits the fan.
+func (k *walker) settle() error {
+	if len(k.oracles.model.Constraints) > 0 && !isEmpty(k.fan.Missing) {
+		uncovered := k.fan.Missing
+		if k.learn {
+			uncovered = slices.Clone(uncovered)
+		}
+		if err := k.ask(); err != nil {
+			return err
+		}
+		if k.learn {
+			k.note(uncovered)
+		}
+	}
+	if k.visit != nil && !k.visit(&k.fan) {
+		return errStop
+	}
+	return nil
+}
+
+func (k *walker) ask() error {
+	oracle, err := k.oracles.of(k.ctx, k.fan.Worker)
+	if err != nil {
+		return err
+	}
+	// Every part of these tuples is possible, so one with an unconstrained value is too.
+	for _, s := range k.fan.Prefix {
+		if !oracle.Constrained(s.Param) {
+			return nil
+		}
+	}
+	if len(k.prefix) == 1 {
+		k.exclude(oracle.Excludes(k.fan.Prefix[0]))
+	}
+	k.query = append(append(append(k.query[:0], k.given...), k.fan.Prefix...), model.Setting{})
+	for symbol := range k.fan.Missing.All() {
+		last := k.settings[symbol]
+		if k.query[len(k.query)-1] = last; !oracle.Live(last) || oracle.Constrained(last.Param) && !oracle.Possible(k.query) {
+			k.drop(symbol)
+		}
+	}
+	return oracle.Err()
+}
+
+// exclude drops those of the settings that no row holds with the prefix.
+func (k *walker) exclude(settings []model.Setting) {
+	for _, s := range settings {
+		if i := int(k.place[s.Param]); i >= 0 {
+			if symbol := k.symbol(i, uint16(s.Value)); k.fan.Missing.Has(symbol) {
+				k.drop(symbol)
+			}
+		}
+	}
+}
+
+func (k *walker) drop(symbol int) {
+	k.fan.Missing.Remove(symbol)
+	k.fan.Possible.Remove(symbol)
+}
+
+// note keeps for later walks the uncovered tuples that proved impossible.
+func (k *walker) note(uncovered bitset.Set) {
+	var banned []piece
+	for i, word := range uncovered {
+		if word &^= k.fan.Possible[i]; word != 0 {
+			banned = append(banned, piece{i, word})
+		}
+	}
+	if banned != nil {
+		k.lessons = append(k.lessons, lesson{slices.Clone(k.prefix), banned})
+	}
+}
