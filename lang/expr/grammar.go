@@ -27,8 +27,7 @@ func (g *Grammar[G]) Parse(s *Scanner) (*G, error) {
 	g.once.Do(func() {
 		g.parser = participle.MustBuild[G](participle.Lexer(tokenTypes{}), participle.CaseInsensitive("Name"))
 	})
-	s.tokens = 0
-	tokens, err := lexer.Upgrade(s)
+	tokens, err := s.load()
 	if err != nil {
 		return nil, err
 	}

@@ -30,9 +30,9 @@ type Scanner struct {
 	Terminator byte
 
 	at, end    int
-	tokens     int       // in the statement so far
 	statement  text.Span // from its first token to its last
 	terminated bool
+	window     window
 }
 
 // Reset starts on a part of the source.
@@ -52,32 +52,31 @@ func (s *Scanner) Statement() (statement text.Span, terminated bool) {
 	return s.statement, s.terminated
 }
 
-// Next implements lexer.Lexer.
-func (s *Scanner) Next() (lexer.Token, error) {
+// load scans the next statement.
+func (s *Scanner) load() (*lexer.PeekingLexer, error) {
 	more := s.More()
-	start := s.at
-	if s.tokens == 0 {
-		s.statement = text.Span{Offset: start}
+	first, last := s.at, s.at
+	tokens := s.window.tokens[:0]
+	for ; more && s.Source.Text[s.at] != s.Terminator; more = s.More() {
+		if len(tokens) == model.MaxTokens {
+			return nil, model.Limitf(s.Source.Pos(first), "this statement has more than %d words and symbols; split it", model.MaxTokens)
+		}
+		rest := s.Source.Text[s.at:s.end]
+		kind, n := s.scan(rest)
+		if n == 0 {
+			return nil, s.Source.Errorf(s.at, "a quote that starts here is not closed on its line")
+		}
+		value := rest[:n]
+		if op := model.Op(kind); op == String || op == Quoted {
+			value = s.requote(value, op)
+		}
+		tokens = append(tokens, lexer.Token{Type: kind, Value: value, Pos: lexer.Position{Offset: s.at}})
+		s.at += n
+		last = s.at
 	}
-	if s.terminated = more && s.Source.Text[start] == s.Terminator; s.terminated || !more {
-		s.at = min(s.at+1, s.end)
-		return lexer.EOFToken(lexer.Position{Offset: s.statement.End()}), nil
-	}
-	if s.tokens++; s.tokens > model.MaxTokens {
-		return lexer.Token{}, model.Limitf(s.Source.Pos(s.statement.Offset), "this statement has more than %d words and symbols; split it", model.MaxTokens)
-	}
-	rest := s.Source.Text[start:s.end]
-	kind, n := s.scan(rest)
-	if n == 0 {
-		return lexer.Token{}, s.Source.Errorf(start, "this %c is never closed", rest[0])
-	}
-	s.at += n
-	s.statement.Text = s.Source.Text[s.statement.Offset:s.at]
-	token := lexer.Token{Type: kind, Value: rest[:n], Pos: lexer.Position{Offset: start}}
-	if op := tag(&token); op == String || op == Quoted {
-		token.Value = s.requote(token.Value, op)
-	}
-	return token, nil
+	s.at = min(s.at+1, s.end)
+	s.statement, s.terminated = text.Span{Text: s.Source.Text[first:last], Offset: first}, more
+	return s.window.show(append(tokens, lexer.EOFToken(lexer.Position{Offset: last}))), nil
 }
 
 // skip passes blanks and comments. It stops at a comment that is never closed.
