@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/covary/covary/lang"
+	"github.com/covary/covary/lang/pict"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/table"
 )
@@ -16,7 +17,11 @@ type LoadOptions struct {
 	// Open reads a file that the model imports, by a slash-separated path. When
 	// it is nil, Load looks beside the model, and for Parse the model must stand alone.
 	Open func(path string) ([]byte, error)
+	PICT PICTOptions
 }
+
+// PICTOptions are PICT's switches /d, /a, /n and /c, which change how its models are read.
+type PICTOptions = pict.Options
 
 // Load reads a model file in any format.
 func Load(path string, opts LoadOptions) (*Model, error) {
@@ -61,6 +66,12 @@ func ParseTuple(m *Model, settings ...string) (Tuple, error) {
 		}
 	}
 	return tuple, nil
+}
+
+// Constrain returns m narrowed by constraints in ACTS notation, one a line,
+// whatever format m came from. The name appears in messages.
+func Constrain(m *Model, name string, constraints []byte) (*Model, error) {
+	return lang.Narrow(m, name, constraints)
 }
 
 // Assume returns m narrowed to the rows that hold each setting, written as for ParseTuple.

@@ -41,9 +41,14 @@ func readFile(path string) (*model.Model, error) {
 
 func TestCorpusReads(t *testing.T) {
 	faulty := map[string]string{
-		"INDUSTRIAL_12.txt": `unknown parameter "one"`,
+		"INDUSTRIAL_12.txt":   `unknown parameter "one"`,
+		"INDUSTRIAL_4.ctw":    "expected a name or a value",
+		"INDUSTRIAL_7.ctw":    `did not expect ")"`,
+		"example-acts.model":  "did not expect",
+		"Service_seeding.txt": "unknown parameter",
+		"Example3":            "classes of values",
 	}
-	for _, path := range corpusFiles(t, "industrial", "classic", "competition/acts") {
+	for _, path := range corpusFiles(t, "industrial", "classic", "competition", "casa", "formats/acts", "formats/pict") {
 		_, err := readFile(path)
 		want := faulty[filepath.Base(path)] + faulty[filepath.Base(filepath.Dir(path))]
 		d, isFault := errors.AsType[*model.Diagnostic](err)

@@ -2,8 +2,11 @@ package lang
 
 import (
 	"github.com/covary/covary/lang/acts"
+	"github.com/covary/covary/lang/casa"
+	"github.com/covary/covary/lang/ctwedge"
 	"github.com/covary/covary/lang/dimacs"
 	"github.com/covary/covary/lang/featureide"
+	"github.com/covary/covary/lang/pict"
 	"github.com/covary/covary/lang/sxfm"
 )
 
@@ -12,6 +15,10 @@ import (
 var formats = []format{
 	{"featureide", featureide.Detect, plain(featureide.Read)},
 	{"sxfm", sxfm.Detect, plain(sxfm.Read)},
+	{"acts-xml", acts.DetectXML, plain(acts.ReadXML)},
+	{"ctwedge", ctwedge.Detect, plain(ctwedge.Read)},
+	{"casa", casa.Detect, plain(casa.Read)},
 	{"dimacs", dimacs.Detect, plain(dimacs.Read)},
 	{"acts", acts.Detect, plain(acts.Read)},
+	{"pict", pict.Detect, readPICT},
 }

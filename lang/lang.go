@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/covary/covary/internal/text"
+	"github.com/covary/covary/lang/pict"
 	"github.com/covary/covary/model"
 )
 
@@ -17,6 +18,8 @@ type Options struct {
 	// Open reads a file that the model refers to, by a slash-separated path
 	// relative to the model's folder. When nil, the model must stand alone.
 	Open func(path string) ([]byte, error)
+	// PICT holds the switches for a model in that format.
+	PICT pict.Options
 }
 
 type format struct {
@@ -29,6 +32,8 @@ type format struct {
 func plain(read func(*text.Source) (*model.Model, error)) func(*text.Source, Options) (*model.Model, error) {
 	return func(src *text.Source, _ Options) (*model.Model, error) { return read(src) }
 }
+
+func readPICT(src *text.Source, opts Options) (*model.Model, error) { return pict.Read(src, opts.PICT) }
 
 // Formats returns the names that Options.From takes, sorted.
 func Formats() []string {

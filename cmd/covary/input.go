@@ -15,8 +15,9 @@ const stdinName = "<stdin>"
 
 // modelInput is how a command reads and narrows a model.
 type modelInput struct {
-	from   string
-	assume []string
+	from        string
+	assume      []string
+	constraints []string
 }
 
 // modelFlags adds --from, --assume and --constraints.
@@ -24,6 +25,7 @@ func modelFlags(cmd *cobra.Command) *modelInput {
 	var in modelInput
 	cmd.Flags().StringVar(&in.from, "from", "", "the model's `format` (default: told from its content)")
 	cmd.Flags().StringArrayVar(&in.assume, "assume", nil, "allow only rows with `NAME=VALUE`; may be repeated")
+	cmd.Flags().StringArrayVar(&in.constraints, "constraints", nil, "add the constraints in `FILE`, in ACTS notation; may be repeated")
 	return &in
 }
 
@@ -40,6 +42,14 @@ func (a *app) loadModel(ctx context.Context, in *modelInput, path string) (*cova
 	}})
 	if err != nil {
 		return nil, err
+	}
+	for _, path := range in.constraints {
+		if name, data, err = a.readFile(ctx, path); err != nil {
+			return nil, err
+		}
+		if m, err = covary.Constrain(m, name, data); err != nil {
+			return nil, err
+		}
 	}
 	a.warn(m.Warnings)
 	return covary.Assume(m, in.assume...)

@@ -48,16 +48,11 @@ type block struct {
 type reader struct {
 	*expr.Scope
 	scanner expr.Scanner
-	folded  map[string]int // parameters by lower-case name
 }
 
 func newReader(src *text.Source, m *model.Model) *reader {
 	scope := expr.NewScope(src, m, expr.Rules{})
-	return &reader{
-		Scope:   scope,
-		scanner: expr.Scanner{Dialect: &dialect, Source: src, Scope: scope},
-		folded:  make(map[string]int, cap(m.Params)),
-	}
+	return &reader{scope, expr.Scanner{Dialect: &dialect, Source: src, Scope: scope}}
 }
 
 // Detect reports whether content looks like an ACTS text model.

@@ -197,11 +197,6 @@ func (r *reader) declare(p model.Param, items []item) error {
 	if err := fill(&p, items); err != nil {
 		return err
 	}
-	key := strings.ToLower(p.Name)
-	if earlier, ok := r.folded[key]; ok && r.Model.Params[earlier].Name != p.Name {
-		return model.Errorf(p.Pos, "%q differs from %q only in letter case", p.Name, r.Model.Params[earlier].Name)
-	}
-	r.folded[key] = len(r.Model.Params)
 	return r.Declare(p)
 }
 

@@ -6,25 +6,38 @@ import (
 
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/model"
+	"github.com/covary/covary/table"
 )
 
-// testSet reads rows under a line of names. CCM's files have no such line, and
-// give every parameter in declared order.
+// tests reads the rows that a model lists. Cells match as they do in a suite.
+type tests struct {
+	*reader
+	matcher *table.Matcher
+	columns []int // the parameter of each
+}
+
+// newTests starts with a column for every parameter, in declared order.
+func (r *reader) newTests() *tests {
+	t := &tests{reader: r, matcher: table.NewMatcher(r.Model)}
+	for p := range r.Model.Params {
+		t.columns = append(t.columns, p)
+	}
+	return t
+}
+
+// testSet reads rows under a line of names. CCM's files have no such line.
 func (r *reader) testSet(lines []text.Span) error {
 	if len(lines) == 0 {
 		return nil
 	}
-	columns, err := r.columns(cells(lines[0]))
-	if err == nil {
-		lines = lines[1:]
-	} else {
-		columns = r.allColumns()
-		if _, notRow := r.row(lines[0].Offset, columns, cells(lines[0])); notRow != nil {
-			return err
-		}
+	t, first := r.newTests(), cells(lines[0])
+	if columns, err := t.named(first); err == nil {
+		t.columns, lines = columns, lines[1:]
+	} else if _, notRow := t.row(lines[0].Offset, first); notRow != nil {
+		return err
 	}
 	for _, line := range lines {
-		if err := r.addTest(line.Offset, columns, cells(line)); err != nil {
+		if err := t.add(line.Offset, cells(line)); err != nil {
 			return err
 		}
 	}
@@ -59,48 +72,39 @@ func trimCells(row []text.Span, n int) []text.Span {
 	return row
 }
 
-// columns looks up the names over a test set, in any letter case.
-func (r *reader) columns(names []text.Span) ([]int, error) {
+// named looks up the names over the columns.
+func (t *tests) named(names []text.Span) ([]int, error) {
 	names = slices.Clone(trimCells(names, 1))
 	for i := range names {
-		if p, ok := r.folded[strings.ToLower(names[i].Text)]; ok {
-			names[i].Text = r.Model.Params[p].Name
+		if p, ok := t.matcher.Param(names[i].Text); ok {
+			names[i].Text = t.Model.Params[p].Name
 		}
 	}
-	return r.Params(names)
+	return t.Params(names)
 }
 
-func (r *reader) allColumns() []int {
-	columns := make([]int, len(r.Model.Params))
-	for p := range columns {
-		columns[p] = p
+func (t *tests) add(offset int, cells []text.Span) error {
+	m := t.Model
+	if (len(m.Tests)+1)*len(m.Params) > model.MaxFileBytes {
+		return model.Limitf(t.Source.Pos(offset), "the test set has more than %d cells", model.MaxFileBytes)
 	}
-	return columns
-}
-
-func (r *reader) addTest(offset int, columns []int, cells []text.Span) error {
-	if (len(r.Model.Tests)+1)*len(r.Model.Params) > model.MaxFileBytes {
-		return model.Limitf(r.Source.Pos(offset), "the test set has more than %d cells", model.MaxFileBytes)
-	}
-	row, err := r.row(offset, columns, cells)
-	r.Model.Tests = append(r.Model.Tests, row)
+	row, err := t.row(offset, cells)
+	m.Tests = append(m.Tests, row)
 	return err
 }
 
-func (r *reader) row(offset int, columns []int, cells []text.Span) (model.Row, error) {
-	if cells = trimCells(cells, len(columns)); len(cells) != len(columns) {
-		return nil, r.hinted(offset, "write * for a free cell", "this test has %d values for %d columns", len(cells), len(columns))
+func (t *tests) row(offset int, cells []text.Span) (model.Row, error) {
+	if cells = trimCells(cells, len(t.columns)); len(cells) != len(t.columns) {
+		return nil, t.hinted(offset, "write * for a free cell", "this test has %d values for %d columns", len(cells), len(t.columns))
 	}
-	row := model.FreeRow(len(r.Model.Params))
+	row := model.FreeRow(len(t.Model.Params))
 	for i, cell := range cells {
-		if cell.Text == "*" || cell.Text == "" {
-			continue
+		p := t.columns[i]
+		if v, ok := t.matcher.Value(p, cell.Text); ok {
+			row[p] = uint16(v)
+		} else if cell.Text != "*" && cell.Text != "" {
+			return nil, t.matcher.UnknownValue(t.Source.Pos(cell.Offset), p, cell.Text)
 		}
-		v, err := r.Value(columns[i], cell)
-		if err != nil {
-			return nil, err
-		}
-		row[columns[i]] = uint16(v)
 	}
 	return row, nil
 }

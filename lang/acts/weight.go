@@ -1,22 +1,27 @@
 package acts
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang/expr"
+	"github.com/covary/covary/model"
+	"github.com/covary/covary/table"
 )
 
 func (r *reader) weights(lines []text.Span) error {
 	const form = "a weight is written as: name = value : 3"
+	matcher := table.NewMatcher(r.Model)
 	for _, line := range lines {
 		colon := strings.LastIndexByte(line.Text, ':')
 		if colon < 0 {
 			return r.hinted(line.End(), form, "expected a colon and a weight")
 		}
-		setting, err := r.Setting(line.Slice(0, colon))
-		if err != nil {
-			return err
+		setting, err := matcher.Setting(line.Slice(0, colon).Text)
+		if d, ok := errors.AsType[*model.Diagnostic](err); ok {
+			d.Pos = r.Source.Pos(line.Offset)
+			return d
 		}
 		number := line.From(colon + 1)
 		weight, ok := expr.Float(number.Text)

@@ -211,7 +211,7 @@ func (s *Scope) written(n *Node) string {
 
 func (s *Scope) in(n *Node) (*model.Expr, error) {
 	subject, members := &n.Args[0], n.Args[1:]
-	if err := s.expand(subject, (size(subject)-1)*len(members)); err != nil {
+	if err := s.Expand(subject, (size(subject)-1)*len(members)); err != nil {
 		return nil, err
 	}
 	choices := make([]*model.Expr, len(members))
@@ -246,8 +246,8 @@ func AnyOf(choices []*model.Expr) *model.Expr {
 	return model.Call(model.OpOr, choices...)
 }
 
-// expand counts terms that a short text stands for, lest a small file fill the memory.
-func (s *Scope) expand(n *Node, terms int) error {
+// Expand counts terms that a short text stands for, lest a small file fill the memory.
+func (s *Scope) Expand(n *Node, terms int) error {
 	if s.expanded += terms; s.expanded > model.MaxExpansion {
 		return model.Limitf(s.Source.Pos(n.Offset), "sets and comparisons of text expand to more than %d terms; use fewer values, or integers", model.MaxExpansion)
 	}

@@ -181,7 +181,7 @@ func (s *Scope) partners(op model.Op, value string, q int, at *Node, numeric boo
 	for _, v := range s.matches(q, value) {
 		choices = append(choices, s.is(q, v, true))
 	}
-	return AnyOf(choices), s.expand(at, 3)
+	return AnyOf(choices), s.Expand(at, 3)
 }
 
 // orders applies a comparison to two values.
@@ -213,7 +213,7 @@ func allNumbers(p *model.Param) bool {
 // where says that a parameter has a value that passes the test.
 func (s *Scope) where(p int, at *Node, test func(value string) bool) (*model.Expr, error) {
 	values := s.Model.Params[p].Values
-	if err := s.expand(at, len(values)); err != nil {
+	if err := s.Expand(at, len(values)); err != nil {
 		return nil, err
 	}
 	var choices []*model.Expr

@@ -52,6 +52,20 @@ func (s *Scanner) Statement() (statement text.Span, terminated bool) {
 	return s.statement, s.terminated
 }
 
+// OneLine returns a statement with its lines joined, less those that are comments.
+func OneLine(statement text.Span) string {
+	if !strings.Contains(statement.Text, "\n") {
+		return statement.Text
+	}
+	var lines []string
+	for line := range statement.Split("\n") {
+		if line.Text != "" && line.Text[0] != '#' && !strings.HasPrefix(line.Text, "//") {
+			lines = append(lines, line.Text)
+		}
+	}
+	return strings.Join(lines, " ")
+}
+
 // load scans the next statement.
 func (s *Scanner) load() (*lexer.PeekingLexer, error) {
 	more := s.More()

@@ -112,11 +112,16 @@ func (s *Scope) Param(name text.Span) (int, error) {
 	if p := s.Find(name.Text); p >= 0 {
 		return p, nil
 	}
+	return -1, s.fault(name.Offset, s.DidYouMean(name.Text), "unknown parameter %q", name.Text)
+}
+
+// DidYouMean returns a hint at the parameter that a name is a misspelling of, or "".
+func (s *Scope) DidYouMean(name string) string {
 	names := make([]string, len(s.Model.Params))
 	for p := range names {
 		names[p] = s.Model.Params[p].Name
 	}
-	return -1, s.fault(name.Offset, text.DidYouMean(name.Text, names), "unknown parameter %q", name.Text)
+	return text.DidYouMean(name, names)
 }
 
 // Params looks up a list of different parameters.
@@ -135,22 +140,14 @@ func (s *Scope) Params(names []text.Span) ([]int, error) {
 	return params, nil
 }
 
-// Value returns the position of a parameter's value, or an error that suggests the likely one.
-func (s *Scope) Value(p int, value text.Span) (int, error) {
-	found := s.matches(p, value.Text)
-	if len(found) == 0 {
-		return -1, s.noValue(p, value)
-	}
-	return s.closest(p, found, value.Text)[0], nil
-}
-
 // matches returns the values with this text. The result is good until the next call.
 func (s *Scope) matches(p int, value string) []int {
 	const few = 32 // values that are quicker to scan than to index
 	values := s.Model.Params[p].Values
+	anyCase := !s.ExactValues || s.Model.Params[p].Kind == model.Bool
 	s.found = s.found[:0]
 	try := func(v int) {
-		if t := values[v].Text; t == value || !s.ExactValues && strings.EqualFold(t, value) {
+		if t := values[v].Text; t == value || anyCase && strings.EqualFold(t, value) {
 			s.found = append(s.found, v)
 		}
 	}
