@@ -75,22 +75,39 @@ func (s *Scanner) load() (*lexer.PeekingLexer, error) {
 		if len(tokens) == model.MaxTokens {
 			return nil, model.Limitf(s.Source.Pos(first), "this statement has more than %d words and symbols; split it", model.MaxTokens)
 		}
-		rest := s.Source.Text[s.at:s.end]
-		kind, n := s.scan(rest)
-		if n == 0 {
-			return nil, s.Source.Errorf(s.at, "a quote that starts here is not closed on its line")
+		token, err := s.token()
+		if err != nil {
+			return nil, err
 		}
-		value := rest[:n]
-		if op := model.Op(kind); op == String || op == Quoted {
-			value = s.requote(value, op)
-		}
-		tokens = append(tokens, lexer.Token{Type: kind, Value: value, Pos: lexer.Position{Offset: s.at}})
-		s.at += n
+		tokens = append(tokens, token)
 		last = s.at
 	}
 	s.at = min(s.at+1, s.end)
 	s.statement, s.terminated = text.Span{Text: s.Source.Text[first:last], Offset: first}, more
 	return s.window.show(append(tokens, lexer.EOFToken(lexer.Position{Offset: last}))), nil
+}
+
+// Next implements lexer.Lexer, for readers that look at single tokens.
+func (s *Scanner) Next() (lexer.Token, error) {
+	if !s.More() {
+		return lexer.EOFToken(lexer.Position{Offset: s.at}), nil
+	}
+	return s.token()
+}
+
+// token takes the token that starts where the scanner stands.
+func (s *Scanner) token() (lexer.Token, error) {
+	rest := s.Source.Text[s.at:s.end]
+	kind, n := s.scan(rest)
+	if n == 0 {
+		return lexer.Token{}, s.Source.Errorf(s.at, "a quote that starts here is not closed on its line")
+	}
+	token := lexer.Token{Type: kind, Value: rest[:n], Pos: lexer.Position{Offset: s.at}}
+	if op := model.Op(kind); op == String || op == Quoted {
+		token.Value = s.requote(token.Value, op)
+	}
+	s.at += n
+	return token, nil
 }
 
 // skip passes blanks and comments. It stops at a comment that is never closed.
