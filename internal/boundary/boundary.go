@@ -72,10 +72,12 @@ func Values(vars []Variable, edges []Edge) []Sample {
 	}
 	tied := make([][]int, len(vars))
 	for v := range vars {
-		s.seed(v)
 		tied[find(v)] = append(tied[find(v)], v)
 	}
 	for _, group := range tied {
+		for _, v := range group {
+			s.seed(v, len(group) > 1)
+		}
 		if len(group) > 1 {
 			s.decompose(group)
 		}
@@ -122,7 +124,7 @@ func (s *search) file(e Edge) bool {
 }
 
 // seed gives v the values around the edges that mention it alone.
-func (s *search) seed(v int) {
+func (s *search) seed(v int, tied bool) {
 	if listed := s.vars[v].Listed; listed != nil {
 		s.samples[v].Values = slices.Clone(listed)
 		return
@@ -136,10 +138,10 @@ func (s *search) seed(v int) {
 			s.samples[v].Partial = s.samples[v].Partial || e.Poly.Degree() > 2
 		}
 	}
-	all := around(curves(own, v, nil), s.vars[v].Whole, 1)
-	if len(own) == 0 && len(s.edges[v]) > 0 {
-		all = nil // it follows other variables, and decompose finds its values
+	if tied && len(own) == 0 {
+		return // decompose finds all its values
 	}
+	all := around(curves(own, v, nil), s.vars[v].Whole, 1)
 	banCurves := curves(bans, v, nil)
 	allowed := slices.DeleteFunc(slices.Clone(all), func(x *big.Rat) bool {
 		_, ok := signs(bans, banCurves, x)
@@ -152,15 +154,15 @@ func (s *search) seed(v int) {
 }
 
 func (s *search) decompose(group []int) {
-	whole := true
+	complete := true
 	for _, v := range slices.Backward(group) {
-		whole = s.eliminate(v) && whole
+		complete = s.eliminate(v) && complete
 	}
 	points := []*point{{v: -1}}
-	for _, v := range group {
+	for i, v := range group {
 		var all bool
-		points, all = s.extend(points, v)
-		whole = whole && all
+		points, all = s.extend(points, v, s.stride(v, group[i+1:]))
+		complete = complete && all
 	}
 	for _, p := range points {
 		for ; p.before != nil; p = p.before {
@@ -169,7 +171,7 @@ func (s *search) decompose(group []int) {
 	}
 	for _, v := range group {
 		sample := &s.samples[v]
-		sample.Partial = sample.Partial || !whole
+		sample.Partial = sample.Partial || !complete
 		if len(sample.Values) == 0 {
 			sample.Values = []*big.Rat{new(big.Rat)}
 		}
@@ -210,13 +212,9 @@ func (s *search) eliminate(v int) (all bool) {
 }
 
 // extend gives each point the values of v that lead to new combinations of signs.
-func (s *search) extend(points []*point, v int) (longer []*point, all bool) {
+func (s *search) extend(points []*point, v, spread int) (longer []*point, all bool) {
 	variable, edges := s.vars[v], s.edges[v]
 	used := slices.Clone(s.samples[v].Values) // tried first, to keep the values few
-	spread := 1
-	if variable.Whole {
-		spread = s.stride(v)
-	}
 	seen := map[string]bool{}
 	work := 0
 	for _, p := range points {
@@ -248,13 +246,13 @@ func (s *search) extend(points []*point, v int) (longer []*point, all bool) {
 
 // stride is how many neighbouring values of the integer v to try, so that a
 // later integer that depends on it can come out whole: 5 for 3v + 5y = 22.
-func (s *search) stride(v int) int {
+func (s *search) stride(v int, after []int) int {
 	const most = 12
 	stride := int64(1)
-	for later := v + 1; later < len(s.vars); later++ {
+	for _, later := range after {
 		for _, e := range s.edges[later] {
 			own, other := e.Poly[product(v)], e.Poly[product(later)]
-			if own != nil && other != nil && s.vars[later].Whole {
+			if own != nil && other != nil && s.vars[v].Whole && s.vars[later].Whole {
 				if d := new(big.Rat).Quo(own, other).Denom(); d.IsInt64() {
 					stride = max(stride, min(d.Int64(), most))
 				}

@@ -202,6 +202,9 @@ func (d *Decoder) attribute(offset int) {
 }
 
 func (d *Decoder) leave(tag Tag) {
+	if d.src.Text[d.input.Offset()-1] != '>' {
+		d.Failf(tag.Offset, "the tag </%.40s has no closing \">\"", tag.Name)
+	}
 	if len(d.open) == 0 {
 		d.Failf(tag.Offset, "</%.40s> closes nothing", tag.Name)
 		return

@@ -1,0 +1,190 @@
+package uvl
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/covary/covary/internal/text"
+	"github.com/covary/covary/lang/expr"
+	"github.com/covary/covary/model"
+)
+
+// binder looks up the names of one constraint, for one choice of instances.
+type binder struct {
+	*reader
+	module   *module
+	pos      model.Pos
+	choice   choice
+	guarded  bool          // the choice has an instance that is not the first
+	repeated []*feature    // those that the names lie at or under
+	values   []*typedValue // read so far
+	selects  bool          // something other than a typed feature's value was read
+	visited  int           // nodes
+}
+
+// constrain adds the constraints of a module. One that names a repeated feature
+// holds for its first instance as written, and for each further one that is selected.
+func (r *reader) constrain(m *module) error {
+	if m.feature == nil {
+		r.Warn(m.pos, "%s has no effect, because %s.%s is not in the tree", m.path, m.alias, m.root.name)
+		return nil
+	}
+	for i := range m.constraints {
+		c := &m.constraints[i]
+		b := binder{reader: r, module: m, pos: m.src.Pos(c.Pos.Offset)}
+		written := strings.TrimSpace(m.src.Text[c.Pos.Offset:c.EndPos.Offset])
+		if strings.Contains(written, "\n") {
+			written = strings.Join(strings.Fields(written), " ")
+		}
+		for more := true; more; more = b.choice.next(b.repeated) {
+			if err := b.state(&c.Formula, written); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (b *binder) state(formula *expr.Node, written string) error {
+	var guards []*model.Expr
+	var copies []string
+	for _, f := range b.repeated {
+		if b.choice[f] > 0 {
+			p := b.choice.instance(f).param
+			guards, copies = append(guards, b.Selected(p)), append(copies, b.Model.Params[p].Name)
+		}
+	}
+	if b.guarded = guards != nil; b.guarded {
+		written += " (for " + strings.Join(copies, ", ") + ")"
+		const overhead = 10 // a constraint takes the memory of several terms
+		if err := b.expand(b.visited+overhead+len(written)/8, b.pos); err != nil {
+			return err
+		}
+	}
+	b.values, b.selects, b.visited = nil, false, 0
+	e, err := b.condition(formula, true)
+	if err != nil {
+		return err
+	}
+	// A constraint on one value alone bounds that value; it does not ask for the feature.
+	if only := slices.Compact(b.values); len(only) == 1 && !b.selects && only[0].optional {
+		guards = append(guards, b.Selected(only[0].owner.param))
+	}
+	if guards != nil {
+		e = b.Call(model.OpImplies, allOf(guards), e)
+	}
+	b.Model.Constraints = append(b.Model.Constraints, model.Constraint{Expr: e, Text: written, Pos: b.pos})
+	return nil
+}
+
+// condition binds n; required says that the constraint fails whenever n does.
+func (b *binder) condition(n *expr.Node, required bool) (*model.Expr, error) {
+	b.visited++
+	switch n.Op {
+	case expr.Name, expr.Quoted:
+		return b.flag(n)
+	case model.OpNot:
+		e, err := b.condition(&n.Args[0], false)
+		if err != nil {
+			return nil, err
+		}
+		return b.Not(e), nil
+	case model.OpAnd, model.OpOr, model.OpImplies, model.OpIff:
+		args := make([]*model.Expr, len(n.Args))
+		for i := range args {
+			var err error
+			if args[i], err = b.condition(&n.Args[i], required && n.Op == model.OpAnd); err != nil {
+				return nil, err
+			}
+		}
+		return model.Call(n.Op, args...), nil
+	case model.OpEq, model.OpNe, model.OpLt, model.OpLe, model.OpGt, model.OpGe:
+		return b.compare(n, required)
+	}
+	return nil, b.errorf(n, "expected a feature or a comparison, found a value")
+}
+
+// flag binds a name that stands as a condition.
+func (b *binder) flag(n *expr.Node) (*model.Expr, error) {
+	b.selects = true
+	in, attribute, err := b.reference(n)
+	switch {
+	case err != nil:
+		if truth, ok := expr.Truth(n.Text); ok && n.Op == expr.Name {
+			return expr.Constant(truth), nil
+		}
+		return nil, err
+	case attribute == nil:
+		return b.Selected(in.param), nil
+	}
+	if attribute.Atom != nil && attribute.Atom.Op == expr.Name {
+		if truth, ok := expr.Truth(attribute.Atom.Text); ok {
+			return b.Call(model.OpAnd, b.Selected(in.param), expr.Constant(truth)), nil
+		}
+	}
+	return nil, b.errorf(n, "%q is not true or false, so compare it with a value", n.Text)
+}
+
+// reference resolves "Feature" or "Feature.attribute".
+func (b *binder) reference(n *expr.Node) (*instance, *value, error) {
+	if in := b.lookUp(n.Text); in != nil {
+		return in, nil, nil
+	}
+	for dot := strings.LastIndexByte(n.Text, '.'); dot > 0; dot = strings.LastIndexByte(n.Text[:dot], '.') {
+		in, key := b.lookUp(n.Text[:dot]), n.Text[dot+1:]
+		switch {
+		case in == nil:
+			continue
+		case in.attributes[key] != nil:
+			return in, in.attributes[key], nil
+		case b.attributes[key]:
+			// As in sum, a feature that lacks an attribute of its siblings adds nothing.
+			if !b.guarded {
+				b.Warn(b.module.src.Pos(n.Offset), "%q has no attribute %q, which counts as 0", in.name, key)
+			}
+			return in, &value{Atom: &expr.Atom{Op: expr.Number, Text: "0"}}, nil
+		}
+		return nil, nil, b.noAttribute(n, key)
+	}
+	return nil, nil, b.Unknown(b.module.prefix+n.Text, b.module.src.Pos(n.Offset))
+}
+
+// lookUp returns the chosen instance of the feature with this name, or nil.
+func (b *binder) lookUp(name string) *instance {
+	f := b.features[b.module.prefix+name]
+	if f == nil {
+		return nil
+	}
+	return b.choose(f)
+}
+
+// choose returns the chosen instance of f, and notes which choices there are to make.
+func (b *binder) choose(f *feature) *instance {
+	for _, repeated := range f.repeats {
+		if _, known := b.choice[repeated]; !known {
+			if b.choice == nil {
+				b.choice = choice{}
+			}
+			b.choice[repeated], b.repeated = 0, append(b.repeated, repeated)
+		}
+	}
+	return b.choice.instance(f)
+}
+
+func (b *binder) noAttribute(n *expr.Node, key string) error {
+	d := b.errorf(n, "no feature has the attribute %q", key)
+	d.Hint = text.DidYouMean(key, slices.Sorted(maps.Keys(b.attributes)))
+	return d
+}
+
+func (b *binder) errorf(n *expr.Node, format string, args ...any) *model.Diagnostic {
+	return b.module.src.Errorf(n.Offset, format, args...)
+}
+
+func allOf(conditions []*model.Expr) *model.Expr {
+	if len(conditions) == 1 {
+		return conditions[0]
+	}
+	return model.Call(model.OpAnd, conditions...)
+}

@@ -1,0 +1,243 @@
+package uvl
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/covary/covary/internal/text"
+	"github.com/covary/covary/lang/expr"
+	"github.com/covary/covary/model"
+)
+
+// term is a side of a comparison, with its names resolved.
+type term struct {
+	op      model.Op // one of those below, or a binary arithmetic operator
+	number  *big.Rat
+	text    string
+	owners  []*model.Expr // features, as the conditions that they are selected
+	typed   *typedValue
+	args    [2]*term
+	factors int // multiplications on the way down, which bounds the size of exact numbers
+}
+
+const (
+	opConstant model.Op = iota + 128 // number
+	opWeighted                       // number, for each of the owners that is selected
+	opValue                          // the number that typed holds
+	opLength                         // the length of the text that typed holds
+	opFloor                          // of args[0]
+	opLiteral                        // text, if its owners are selected
+	opText                           // the text that typed holds
+)
+
+func (t *term) isText() bool { return t.op == opLiteral || t.op == opText }
+
+func constant(n int) *term { return &term{op: opConstant, number: big.NewRat(int64(n), 1)} }
+
+func apply(op model.Op, a, b *term) *term {
+	t := &term{op: op, args: [2]*term{a, b}, factors: max(a.factors, b.factors)}
+	if op == model.OpMul || op == model.OpDiv {
+		t.factors = a.factors + b.factors + 1
+	}
+	return t
+}
+
+// total adds terms in a balanced tree, which stays shallow.
+func total(terms []*term) *term {
+	switch len(terms) {
+	case 0:
+		return constant(0)
+	case 1:
+		return terms[0]
+	}
+	return apply(model.OpAdd, total(terms[:len(terms)/2]), total(terms[len(terms)/2:]))
+}
+
+// comparison waits for the values of typed features. Then its result replaces slot.
+type comparison struct {
+	op          model.Op
+	left, right *term
+	values      []*typedValue // that it reads
+	selects     bool          // it also depends on which features are selected
+	required    bool          // no valid row breaks it
+	slot        *model.Expr
+	pos         model.Pos
+}
+
+func (b *binder) compare(n *expr.Node, required bool) (_ *model.Expr, err error) {
+	c := &comparison{op: n.Op, slot: new(model.Expr), pos: b.pos}
+	values, selects := len(b.values), b.selects
+	b.selects = false
+	if c.left, err = b.operand(&n.Args[0]); err != nil {
+		return nil, err
+	}
+	if c.right, err = b.operand(&n.Args[1]); err != nil {
+		return nil, err
+	}
+	switch {
+	case c.left.isText() != c.right.isText():
+		return nil, b.errorf(n, "cannot compare text with a number")
+	case c.left.isText() && c.op != model.OpEq && c.op != model.OpNe:
+		return nil, b.errorf(n, "text can only be compared with == and !=")
+	case max(c.left.factors, c.right.factors) > model.MaxFactors:
+		return nil, model.Limitf(b.pos, "this comparison multiplies or divides more than %d numbers together", model.MaxFactors)
+	}
+	c.values = slices.Compact(slices.SortedFunc(slices.Values(b.values[values:]), func(v, w *typedValue) int { return v.index - w.index }))
+	c.selects, b.selects = b.selects, b.selects || selects
+	// Where a feature is left out, a guard or a != holds whatever the other values are.
+	c.required = required && (len(c.values) == 1 || !b.guarded && c.op != model.OpNe)
+	b.comparisons = append(b.comparisons, c)
+	return c.slot, nil
+}
+
+func (b *binder) operand(n *expr.Node) (*term, error) {
+	b.visited++
+	switch n.Op {
+	case expr.Number, expr.String:
+		return literal(&expr.Atom{Op: n.Op, Text: n.Text}, b.module.src.Pos(n.Offset))
+	case expr.Name, expr.Quoted:
+		return b.named(n)
+	case expr.Call:
+		return b.function(n)
+	case model.OpNeg:
+		t, err := b.number(&n.Args[0])
+		if err != nil {
+			return nil, err
+		}
+		return negated(t), nil
+	case model.OpAdd, model.OpSub, model.OpMul, model.OpDiv:
+		args, err := b.numbers(n.Args)
+		if err != nil {
+			return nil, err
+		}
+		return apply(n.Op, args[0], args[1]), nil
+	}
+	return nil, b.errorf(n, "expected a number or text, found a condition")
+}
+
+func negated(t *term) *term { return apply(model.OpSub, constant(0), t) }
+
+func (b *binder) number(n *expr.Node) (*term, error) {
+	t, err := b.operand(n)
+	if err == nil && t.isText() {
+		return nil, b.errorf(n, "expected a number, found text")
+	}
+	return t, err
+}
+
+func (b *binder) numbers(nodes []expr.Node) (terms []*term, err error) {
+	terms = make([]*term, len(nodes))
+	for i := range nodes {
+		if terms[i], err = b.number(&nodes[i]); err != nil {
+			return nil, err
+		}
+	}
+	return terms, nil
+}
+
+// literal reads a number, text, or true and false as 1 and 0.
+func literal(a *expr.Atom, pos model.Pos) (*term, error) {
+	truth, isTruth := expr.Truth(a.Text)
+	switch {
+	case a.Op == expr.Name && isTruth && truth:
+		return constant(1), nil
+	case a.Op == expr.Name && isTruth:
+		return constant(0), nil
+	case a.Op != expr.Number:
+		return &term{op: opLiteral, text: a.Text}, nil
+	}
+	const digits = 40
+	if len(a.Text) <= digits && strings.Trim(a.Text, "+-.0123456789") == "" {
+		if number, ok := new(big.Rat).SetString(a.Text); ok {
+			return &term{op: opConstant, number: number}, nil
+		}
+	}
+	return nil, model.Errorf(pos, "write %.50s as a plain decimal number of at most %d digits", a.Text, digits)
+}
+
+func (b *binder) named(n *expr.Node) (*term, error) {
+	in, attribute, err := b.reference(n)
+	switch _, isTruth := expr.Truth(n.Text); {
+	case err != nil && isTruth && n.Op == expr.Name:
+		return literal((*expr.Atom)(n), b.pos)
+	case err != nil:
+		return nil, err
+	case attribute != nil:
+		return b.attribute(in, attribute, n)
+	case in.typed == nil:
+		b.selects = true
+		return &term{op: opWeighted, number: big.NewRat(1, 1), owners: []*model.Expr{b.Selected(in.param)}}, nil
+	}
+	b.values = append(b.values, in.typed)
+	if in.kind == textual {
+		return &term{op: opText, typed: in.typed}, nil
+	}
+	return &term{op: opValue, typed: in.typed}, nil
+}
+
+// attribute is the value that a feature has while it is selected.
+func (b *binder) attribute(in *instance, v *value, at *expr.Node) (*term, error) {
+	if v.Atom == nil {
+		return nil, b.errorf(at, "this attribute of %q is a list, not a number or text", in.name)
+	}
+	t, err := literal(v.Atom, in.pos)
+	if err != nil {
+		return nil, err
+	}
+	b.selects, t.owners = true, []*model.Expr{b.Selected(in.param)}
+	if t.op == opConstant {
+		t.op = opWeighted
+	}
+	return t, nil
+}
+
+func (b *binder) function(n *expr.Node) (*term, error) {
+	name, names := strings.ToLower(n.Text), []string{"sum", "avg", "len", "floor", "ceil"}
+	switch {
+	case !slices.Contains(names, name):
+		d := b.errorf(n, "unknown function %q", n.Text)
+		d.Hint = text.DidYouMean(n.Text, names)
+		return nil, d
+	case len(n.Args) == 0:
+		return nil, b.errorf(n, "%s needs an argument", name)
+	case name == "sum" || name == "avg":
+		sum, count, err := b.aggregate(n)
+		if err != nil || name == "sum" {
+			return sum, err
+		}
+		return apply(model.OpDiv, sum, count), nil
+	case len(n.Args) > 1:
+		return nil, b.errorf(n, "%s takes one argument", name)
+	case name == "len":
+		return b.length(&n.Args[0])
+	}
+	t, err := b.number(&n.Args[0])
+	switch {
+	case err != nil:
+		return nil, err
+	case name == "ceil":
+		return negated(floor(negated(t))), nil
+	}
+	return floor(t), nil
+}
+
+func floor(t *term) *term { return &term{op: opFloor, args: [2]*term{t}, factors: t.factors + 1} }
+
+func (b *binder) length(n *expr.Node) (*term, error) {
+	t, err := b.operand(n)
+	switch {
+	case err != nil:
+		return nil, err
+	case !t.isText():
+		return nil, b.errorf(n, "len takes text, and this is a number")
+	case t.op == opText:
+		t.typed.measured = true
+		return &term{op: opLength, typed: t.typed}, nil
+	}
+	length := &term{op: opConstant, number: lengthOf(t.text), owners: t.owners}
+	if t.owners != nil {
+		length.op = opWeighted
+	}
+	return length, nil
+}
