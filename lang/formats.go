@@ -8,6 +8,7 @@ import (
 	"github.com/covary/covary/lang/featureide"
 	"github.com/covary/covary/lang/pict"
 	"github.com/covary/covary/lang/sxfm"
+	"github.com/covary/covary/lang/uvl"
 )
 
 // formats lists the readers in the order in which they are asked to recognise a
@@ -19,6 +20,7 @@ var formats = []format{
 	{"ctwedge", ctwedge.Detect, plain(ctwedge.Read)},
 	{"casa", casa.Detect, plain(casa.Read)},
 	{"dimacs", dimacs.Detect, plain(dimacs.Read)},
+	{"uvl", uvl.Detect, plain(uvl.Read)},
 	{"acts", acts.Detect, plain(acts.Read)},
 	{"pict", pict.Detect, readPICT},
 }

@@ -17,6 +17,13 @@ const (
 	MaxClauses   = 20_000_000 // of a flattened model, about 1 GB
 )
 
+// Limits on UVL.
+const (
+	MaxAttributeDepth = 100    // nesting of attributes; real models have two levels
+	MaxFactors        = 64     // multiplied or divided in one comparison, which keeps exact numbers small
+	MaxTextLength     = 10_000 // of a value drawn for a String feature
+)
+
 // Limits on checking a suite.
 const (
 	MaxIndexBytes = 1 << 32 // a bit for each row and value; the largest sample known takes 190 MB

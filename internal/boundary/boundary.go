@@ -33,6 +33,8 @@ const (
 type Edge struct {
 	Poly   Poly
 	Banned Signs // signs that no valid row gives it
+
+	derived bool // by elimination, so it guides the search but is no outcome
 }
 
 func (e Edge) allows(sign int) bool { return e.Banned&(1<<(sign+1)) == 0 }
@@ -97,10 +99,11 @@ type search struct {
 
 // point gives values to the variables up to v.
 type point struct {
-	v      int
-	x      *big.Rat
-	before *point
-	signs  string // of the edges so far
+	v       int
+	x       *big.Rat
+	before  *point
+	signs   string // of the edges so far
+	outcome string // the same without the derived edges
 }
 
 func (p *point) value(v int) *big.Rat {
@@ -151,118 +154,4 @@ func (s *search) seed(v int, tied bool) {
 		allowed = all // so that the solver can name the conflict
 	}
 	s.samples[v].Values = allowed
-}
-
-func (s *search) decompose(group []int) {
-	complete := true
-	for _, v := range slices.Backward(group) {
-		complete = s.eliminate(v) && complete
-	}
-	points := []*point{{v: -1}}
-	for i, v := range group {
-		var all bool
-		points, all = s.extend(points, v, s.stride(v, group[i+1:]))
-		complete = complete && all
-	}
-	for _, p := range points {
-		for ; p.before != nil; p = p.before {
-			s.samples[p.v].Values = append(s.samples[p.v].Values, p.x)
-		}
-	}
-	for _, v := range group {
-		sample := &s.samples[v]
-		sample.Partial = sample.Partial || !complete
-		if len(sample.Values) == 0 {
-			sample.Values = []*big.Rat{new(big.Rat)}
-		}
-	}
-}
-
-// eliminate adds the edges, over earlier variables, at which two of v's bounds
-// change places. It reports whether it added them all.
-func (s *search) eliminate(v int) (all bool) {
-	all = true
-	var moving, fixed []Poly // each scaled so that v's coefficient is one
-	for _, x := range s.vars[v].Listed {
-		fixed = append(fixed, Var(v).Plus(-1, Constant(x)))
-	}
-	for _, e := range s.edges[v] {
-		if e.Poly.Degree() > 1 {
-			all = false
-			continue
-		}
-		scaled := e.Poly.Times(Constant(new(big.Rat).Inv(e.Poly[product(v)])))
-		if len(scaled.variables()) > 1 {
-			moving = append(moving, scaled)
-		} else {
-			fixed = append(fixed, scaled)
-		}
-	}
-	added := 0
-	for i, p := range moving {
-		for _, q := range slices.Concat(fixed, moving[:i]) {
-			if s.file(Edge{Poly: p.Plus(-1, q)}) {
-				if added++; added == maxDerived {
-					return false
-				}
-			}
-		}
-	}
-	return all
-}
-
-// extend gives each point the values of v that lead to new combinations of signs.
-func (s *search) extend(points []*point, v, spread int) (longer []*point, all bool) {
-	variable, edges := s.vars[v], s.edges[v]
-	used := slices.Clone(s.samples[v].Values) // tried first, to keep the values few
-	seen := map[string]bool{}
-	work := 0
-	for _, p := range points {
-		if work > maxWork || len(longer) >= maxPoints {
-			return longer, false
-		}
-		through := curves(edges, v, p)
-		candidates := slices.Clone(used)
-		if variable.Listed == nil {
-			candidates = append(candidates, around(through, variable.Whole, spread)...)
-		}
-		known := len(used)
-		for i, x := range candidates {
-			work += len(edges) + 1
-			own, ok := signs(edges, through, x)
-			key := p.signs + own + remainder(x, spread)
-			if !ok || seen[key] {
-				continue
-			}
-			seen[key] = true
-			longer = append(longer, &point{v, x, p, key})
-			if i >= known {
-				used = append(used, x)
-			}
-		}
-	}
-	return longer, true
-}
-
-// stride is how many neighbouring values of the integer v to try, so that a
-// later integer that depends on it can come out whole: 5 for 3v + 5y = 22.
-func (s *search) stride(v int, after []int) int {
-	const most = 12
-	stride := int64(1)
-	for _, later := range after {
-		for _, e := range s.edges[later] {
-			own, other := e.Poly[product(v)], e.Poly[product(later)]
-			if own != nil && other != nil && s.vars[v].Whole && s.vars[later].Whole {
-				if d := new(big.Rat).Quo(own, other).Denom(); d.IsInt64() {
-					stride = max(stride, min(d.Int64(), most))
-				}
-			}
-		}
-	}
-	return int(stride)
-}
-
-// remainder tells apart the integers that stride asks for.
-func remainder(x *big.Rat, stride int) string {
-	return string(rune('a' + new(big.Int).Mod(x.Num(), big.NewInt(int64(stride))).Int64()))
 }

@@ -62,10 +62,10 @@ func TestIntegers(t *testing.T) {
 		want  string
 	}{
 		{nil, "[-1/1 0/1 1/1] [-1/1 0/1 1/1]"},
-		{[]Edge{{linear(0, 1), Negative}, {linear(-9, 1), Positive}, {Poly: linear(-5, 0, 2)}}, "[0/1 1/1 8/1 9/1] [2/1 3/1]"},
-		{[]Edge{{linear(-10, 1, 1), equal}, {linear(-2, 1, -1), equal}}, "[6/1] [4/1]"},
-		{[]Edge{{linear(-23, 3, 5), equal}}, "[1/1] [4/1]"},
-		{[]Edge{{square.Plus(1, linear(-49)), equal}, {linear(0, 0, 1), equal}}, "[-7/1 7/1] [0/1]"},
+		{[]Edge{{Poly: linear(0, 1), Banned: Negative}, {Poly: linear(-9, 1), Banned: Positive}, {Poly: linear(-5, 0, 2)}}, "[0/1 1/1 8/1 9/1] [2/1 3/1]"},
+		{[]Edge{{Poly: linear(-10, 1, 1), Banned: equal}, {Poly: linear(-2, 1, -1), Banned: equal}}, "[6/1] [4/1]"},
+		{[]Edge{{Poly: linear(-23, 3, 5), Banned: equal}}, "[1/1] [4/1]"},
+		{[]Edge{{Poly: square.Plus(1, linear(-49)), Banned: equal}, {Poly: linear(0, 0, 1), Banned: equal}}, "[-7/1 7/1] [0/1]"},
 	} {
 		samples := Values([]Variable{{Whole: true}, {Whole: true}}, c.edges)
 		if got := fmt.Sprint(samples[0].Values, samples[1].Values); got != c.want {

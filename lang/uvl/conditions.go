@@ -30,15 +30,14 @@ func (r *reader) constrain(m *module) error {
 		r.Warn(m.pos, "%s has no effect, because %s.%s is not in the tree", m.path, m.alias, m.root.name)
 		return nil
 	}
-	for i := range m.constraints {
-		c := &m.constraints[i]
-		b := binder{reader: r, module: m, pos: m.src.Pos(c.Pos.Offset)}
-		written := strings.TrimSpace(m.src.Text[c.Pos.Offset:c.EndPos.Offset])
+	for _, c := range m.constraints {
+		b := binder{reader: r, module: m, pos: m.src.Pos(c.Offset)}
+		written := c.Text
 		if strings.Contains(written, "\n") {
 			written = strings.Join(strings.Fields(written), " ")
 		}
 		for more := true; more; more = b.choice.next(b.repeated) {
-			if err := b.state(&c.Formula, written); err != nil {
+			if err := b.state(&c.formula, written); err != nil {
 				return err
 			}
 		}
@@ -91,14 +90,15 @@ func (b *binder) condition(n *expr.Node, required bool) (*model.Expr, error) {
 		}
 		return b.Not(e), nil
 	case model.OpAnd, model.OpOr, model.OpImplies, model.OpIff:
-		args := make([]*model.Expr, len(n.Args))
-		for i := range args {
-			var err error
-			if args[i], err = b.condition(&n.Args[i], required && n.Op == model.OpAnd); err != nil {
+		args := make([]*model.Expr, 0, 4)
+		for i := range n.Args {
+			arg, err := b.condition(&n.Args[i], required && n.Op == model.OpAnd)
+			if err != nil {
 				return nil, err
 			}
+			args = append(args, arg)
 		}
-		return model.Call(n.Op, args...), nil
+		return b.Call(n.Op, args...), nil
 	case model.OpEq, model.OpNe, model.OpLt, model.OpLe, model.OpGt, model.OpGe:
 		return b.compare(n, required)
 	}

@@ -30,10 +30,7 @@ func (r *reader) plant(root *feature) error {
 		return err
 	}
 	r.top = &instance{feature: &feature{}, below: roots}
-	implied := r.Model.Constraints
-	r.Model.Constraints = nil
 	r.CloseTree()
-	r.Model.Constraints = append(r.Model.Constraints, implied...)
 	return nil
 }
 

@@ -16,39 +16,13 @@ type file struct {
 	namespace   string
 	imports     []*importLine
 	root        *declaration
-	constraints []constraintLine // those inside attributes too
+	constraints []*constraint // those inside attributes too
 }
 
-// declaration is a feature's line, and the lines under it.
-type declaration struct {
-	name        string
-	kind        kind
-	least, most int // instances, when it is selected
-	attributes  map[string]*value
-	groups      []*group
-	pos         model.Pos
+type constraint struct {
+	text.Span
+	formula expr.Node
 }
-
-// group lacks its Parent and Children, which differ between instances.
-type group struct {
-	model.Group
-	members []*declaration
-}
-
-// kind is the type of a feature.
-type kind uint8
-
-const (
-	boolean kind = iota
-	integer
-	decimal
-	textual
-)
-
-var (
-	kindNames  = []string{boolean: "boolean", integer: "integer", decimal: "real", textual: "string"}
-	groupNames = []string{model.OptionalGroup: "optional", model.MandatoryGroup: "mandatory", model.OrGroup: "or", model.AlternativeGroup: "alternative"}
-)
 
 type parser struct {
 	*file
@@ -107,11 +81,14 @@ func (p *parser) entry(line statement) error {
 		p.imports = append(p.imports, imported)
 		return err
 	case "constraints":
-		c, err := constraintGrammar.Parse(s)
-		if err == nil {
-			p.constraints = append(p.constraints, *c)
+		c := new(constraint)
+		if !parsesWhole(s, &c.formula) {
+			_, err := constraintGrammar.Parse(scanner(p.src, line.Span)) // for its message
+			return err
 		}
-		return err
+		c.Span, _ = s.Statement()
+		p.constraints = append(p.constraints, c)
+		return nil
 	case "features":
 		pos := p.src.Pos(line.Offset)
 		depth, err := p.outline.Depth(line.indent, pos)
@@ -184,9 +161,11 @@ func (b *bounds) parse(pos model.Pos) (least, most int, err error) {
 }
 
 func (p *parser) feature(s *expr.Scanner, level int, pos model.Pos) error {
-	line, err := featureGrammar.Parse(s)
-	if err != nil {
-		return err
+	line, err := new(featureLine), error(nil)
+	if trial := *s; strings.Contains(s.Rest().Text, "{") || !parsesWhole(&trial, &line.First) {
+		if line, err = featureGrammar.Parse(s); err != nil {
+			return err
+		}
 	}
 	d, err := p.declare(line, pos)
 	if err != nil {
@@ -206,60 +185,5 @@ func (p *parser) feature(s *expr.Scanner, level int, pos model.Pos) error {
 		last.members = append(last.members, d)
 	}
 	p.features = append(p.features[:level], d)
-	return nil
-}
-
-func (p *parser) declare(line *featureLine, pos model.Pos) (d *declaration, err error) {
-	name := &line.First
-	d = &declaration{least: 1, most: 1, pos: pos}
-	if line.Second != nil {
-		k := slices.Index(kindNames, strings.ToLower(name.Text))
-		if k < 0 || name.Op != expr.Name {
-			fault := model.Errorf(pos, "%q is not Boolean, Integer, Real or String", name.Text)
-			fault.Hint = "put a name that holds blanks or symbols in double quotes"
-			return nil, fault
-		}
-		d.kind, name = kind(k), line.Second
-	}
-	d.name = name.Text
-	switch {
-	case name.Op == expr.Quoted:
-	case name.Op != expr.Name || '0' <= d.name[0] && d.name[0] <= '9':
-		return nil, p.src.Errorf(name.Offset, `a name must start with a letter, or stand in double quotes: "%s"`, d.name)
-	case slices.Contains(groupNames, d.name):
-		return nil, p.src.Errorf(name.Offset, "expected a feature, found the group %q; indent a group under its feature", d.name)
-	}
-	if line.Cardinality != nil {
-		if d.least, d.most, err = line.Cardinality.parse(pos); err != nil {
-			return nil, err
-		}
-	}
-	if line.Attributes != nil {
-		d.attributes = map[string]*value{}
-		err = p.collect(d, "", line.Attributes)
-	}
-	return d, err
-}
-
-// collect files attributes under their dotted keys, and takes out the constraints among them.
-func (p *parser) collect(d *declaration, prefix string, list *attributes) error {
-	for _, a := range list.List {
-		p.constraints = append(p.constraints, a.Constraints...)
-		if a.Key == nil {
-			continue
-		}
-		key := prefix + a.Key.Text
-		if d.attributes[key] != nil {
-			return p.src.Errorf(a.Key.Offset, "the attribute %q is given twice", key)
-		}
-		if a.Value == nil {
-			a.Value = &value{Atom: &expr.Atom{Op: expr.Name, Text: "true", Offset: a.Key.Offset}}
-		}
-		if d.attributes[key] = a.Value; a.Value.Nested != nil {
-			if err := p.collect(d, key+".", a.Value.Nested); err != nil {
-				return err
-			}
-		}
-	}
 	return nil
 }

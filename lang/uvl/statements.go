@@ -3,6 +3,9 @@ package uvl
 import (
 	"strings"
 
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang/expr"
 	"github.com/covary/covary/model"
@@ -20,6 +23,13 @@ func scanner(src *text.Source, part text.Span) *expr.Scanner {
 	return s
 }
 
+// parsesWhole reads a statement that is one name or one formula, as nearly all
+// of a large model is. It saves participle's reflection.
+func parsesWhole(s *expr.Scanner, into participle.Parseable) bool {
+	tokens, err := lexer.Upgrade(s)
+	return err == nil && into.Parse(tokens) == nil && tokens.Peek().EOF()
+}
+
 // nextStatement returns the first statement from an offset on; at the end of the file its text is empty.
 func nextStatement(src *text.Source, from int) (statement, error) {
 	s := scanner(src, text.Span{Text: src.Text[from:], Offset: from})
@@ -27,14 +37,31 @@ func nextStatement(src *text.Source, from int) (statement, error) {
 		return statement{}, nil
 	}
 	rest := s.Rest()
-	before := src.Text[strings.LastIndexByte(src.Text[:rest.Offset], '\n')+1 : rest.Offset]
-	indent := before[:len(before)-len(strings.TrimLeft(before, " \t\u00a0"))]
+	indent := indentation(src.Text[from:rest.Offset])
 	line, _, _ := strings.Cut(rest.Text, "\n")
 	if !strings.ContainsAny(line, "([{*") {
 		return statement{text.Span{Text: line, Offset: rest.Offset}, indent}, nil
 	}
 	end, err := statementEnd(s)
 	return statement{text.Span{Text: src.Text[rest.Offset:max(end, rest.Offset)], Offset: rest.Offset}, indent}, err
+}
+
+// indentation finds the blanks that start the last line of the gap before a
+// statement. A block comment counts as part of the line where it opens.
+func indentation(gap string) string {
+	start := 0
+	for at := 0; at < len(gap); at++ {
+		switch rest := gap[at:]; {
+		case rest[0] == '\n':
+			start = at + 1
+		case strings.HasPrefix(rest, "//"):
+			at += strings.IndexByte(rest, '\n') - 1
+		case strings.HasPrefix(rest, "/*"):
+			at += len("/*") + strings.Index(rest[2:], "*/") + 1
+		}
+	}
+	indent, _, _ := strings.Cut(gap[start:], "/")
+	return indent
 }
 
 // statementEnd reads tokens up to a line break outside brackets.
