@@ -85,6 +85,13 @@ func (o *Oracle) Live(s model.Setting) bool { return !o.settled[o.Lit(s).Not()] 
 // Constrained reports whether a parameter's choice among its live values may depend on other parameters.
 func (o *Oracle) Constrained(param int) bool { return o.constrained[param] }
 
+// Group numbers the independent groups of constraints: parameters of different groups combine freely.
+func (o *Oracle) Group(param int) int {
+	lits := o.cnf.Values[param]
+	open := slices.IndexFunc(lits, func(l Lit) bool { return !o.settled[l.Not()] })
+	return int(o.groups.groupOf[lits[open].Var()])
+}
+
 func (o *Oracle) literals(t model.Tuple) []Lit {
 	o.lits = o.lits[:0]
 	for _, s := range t {

@@ -1,0 +1,109 @@
+// Package gen makes covering suites: it builds one, then shrinks it towards a lower bound.
+package gen
+
+import (
+	"context"
+	"runtime"
+	"time"
+
+	"github.com/covary/covary/gen/ipog"
+	"github.com/covary/covary/gen/space"
+	"github.com/covary/covary/model"
+	"github.com/covary/covary/solver"
+)
+
+// Options configures Generate. The zero value is the default.
+type Options struct {
+	Effort Effort
+	// Deadline, if set, replaces the effort's budget: shrinking goes on until then. Building always finishes.
+	Deadline time.Time
+	Seed     uint64
+	Jobs     int // threads; zero means one for each core. The rows do not depend on it.
+	// Fixed rows come first, in order, and keep their values. Free cells are filled.
+	Fixed    []model.Row
+	Solver   solver.Options
+	Progress func(Progress) // called often, on one goroutine at a time
+}
+
+// Progress is the state of a run.
+type Progress struct {
+	Shrinking  bool
+	Built      float64 // the share of the parameters added so far
+	Rows       int
+	LowerBound int
+}
+
+// Result is a complete valid suite.
+type Result struct {
+	Rows        []model.Row
+	LowerBound  int // no complete suite has fewer rows
+	SolverCalls int
+	Impossible  model.Tuple // values that no valid row holds
+	Interrupted bool        // the context ended while shrinking; Rows is the best suite until then
+}
+
+// Generate returns a suite of valid rows that covers the goals.
+func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt Options) (Result, error) {
+	if opt.Jobs == 0 {
+		opt.Jobs = runtime.GOMAXPROCS(0)
+	}
+	if opt.Progress == nil {
+		opt.Progress = func(Progress) {}
+	}
+	oracle, err := solver.New(ctx, m, opt.Solver)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := checkFixed(m, oracle, opt.Fixed); err != nil {
+		return Result{}, err
+	}
+	oracle.Seed(opt.Seed)
+	s := space.New(m, oracle, goals)
+	if err := checkSize(s); err != nil {
+		return Result{}, err
+	}
+	result := Result{LowerBound: max(int(s.Floor()), len(opt.Fixed)), Impossible: impossibleValues(m, oracle)}
+	rows, err := ipog.Build(ctx, s, ipog.Options{Fixed: opt.Fixed, Seed: opt.Seed, Jobs: opt.Jobs, Progress: func(done float64, rows int) {
+		opt.Progress(Progress{Built: done, Rows: rows, LowerBound: result.LowerBound})
+	}})
+	if err != nil {
+		return Result{}, err
+	}
+	result.Rows = make([]model.Row, len(rows))
+	for r, row := range rows {
+		result.Rows[r] = row.Values
+	}
+	result.SolverCalls = oracle.Calls()
+	return result, nil
+}
+
+func checkFixed(m *model.Model, oracle *solver.Oracle, fixed []model.Row) error {
+	for r, row := range fixed {
+		if len(row) != len(m.Params) {
+			return model.Errorf(model.Pos{}, "given row %d has %d cells for %d parameters", r+1, len(row), len(m.Params))
+		}
+		for p, v := range row {
+			if v != model.Free && int(v) >= len(m.Params[p].Values) {
+				return model.Errorf(model.Pos{}, "given row %d holds no value of %s", r+1, m.Params[p].Name)
+			}
+		}
+		if !oracle.Possible(row.Settings()) {
+			if err := oracle.Err(); err != nil {
+				return err
+			}
+			return model.Errorf(model.Pos{}, "given row %d breaks the constraints", r+1)
+		}
+	}
+	return nil
+}
+
+func impossibleValues(m *model.Model, oracle *solver.Oracle) (dead model.Tuple) {
+	for p := range m.Params {
+		for v, value := range m.Params[p].Values {
+			if s := (model.Setting{Param: p, Value: v}); value.Role == model.Valid && !oracle.Live(s) {
+				dead = append(dead, s)
+			}
+		}
+	}
+	return dead
+}

@@ -1,0 +1,244 @@
+package ipog
+
+import (
+	"math/bits"
+
+	"github.com/covary/covary/internal/bitset"
+	"github.com/covary/covary/solver"
+)
+
+// vertical is the state of the walk over a table's remaining tuples.
+type vertical struct {
+	// tuple is the prefix, latest symbol first, then the step's symbol, then the foot.
+	tuple []symbol
+	// near[i] lists the rows that could take tuple[:i+1] when it was made. Neighbouring
+	// tuples share their first symbols, so most of the search for a row is done once.
+	near            [][]maskWord
+	fresh           int           // near[:fresh] belong to the current tuple
+	fits            [3][]maskWord // rows that can take the tuple and lack one, two, or more of its symbols
+	tupleLits       []solver.Lit
+	placed, refused int
+}
+
+// A tuple gets a new row after this many rows have refused it.
+var refusalsBeforeNewRow = 40
+var auditions = 16
+var firstFit = 0
+
+func (b *builder) growVertically(t *table) {
+	strength := t.goal.Strength
+	b.tuple, b.fresh = append(b.tuple[:0], make([]symbol, strength)...), 0
+	for len(b.near) < strength {
+		b.near = append(b.near, nil)
+	}
+	if strength > 1 {
+		b.walk(t, len(t.offset)-1, 0, int(b.step.First))
+		return
+	}
+	for x := b.step.First; x < b.step.End; x++ {
+		if t.goal.Members.Has(int(x)) {
+			b.tuple[0] = x
+			b.place(t)
+		}
+	}
+}
+
+func (b *builder) setSymbol(i int, x symbol) { b.tuple[i], b.fresh = x, min(b.fresh, i) }
+
+// walk places the tuples that are left under a partial prefix.
+func (b *builder) walk(t *table, place, offset, limit int) {
+	if place >= 0 {
+		for x := symbol(0); int(x) < limit && t.uncovered > 0 && b.err == nil; x++ {
+			if before := t.before(x); before > 0 && t.goal.Members.Has(int(x)) {
+				b.setSymbol(len(t.offset)-1-place, x)
+				b.walk(t, place-1, offset+int(t.offset[place][x]), before)
+			}
+		}
+		return
+	}
+	size, at := int(b.step.End-b.step.First), len(t.offset)
+	for v := range size {
+		lane := t.lane(offset, v)
+		for w := range bitset.Words(limit) {
+			for word := &lane[w*t.lanes]; *word != 0; {
+				if x := b.step.First + symbol(v); b.tuple[at] != x {
+					b.setSymbol(at, x)
+				}
+				b.tuple[at+1] = symbol(w<<6 | bits.TrailingZeros64(*word))
+				*word &= *word - 1
+				t.uncovered--
+				if b.placed++; b.placed%1024 == 0 && b.stopped() {
+					return
+				}
+				b.place(t)
+			}
+		}
+	}
+}
+
+// nearRows returns the rows that may be able to take all but the last symbol of the tuple.
+func (b *builder) nearRows() []maskWord {
+	last := max(len(b.tuple)-2, 0)
+	if len(b.tuple) == 1 {
+		b.fresh = 0
+	}
+	for ; b.fresh <= last; b.fresh++ {
+		list, takers := b.near[b.fresh][:0], b.takers[b.tuple[b.fresh]]
+		if b.fresh == 0 {
+			for at, word := range takers[:bitset.Words(len(b.rows))] {
+				if at == len(b.rows)>>6 {
+					word &= 1<<(len(b.rows)&63) - 1
+				}
+				if word != 0 {
+					list = append(list, maskWord{at, word})
+				}
+			}
+		} else {
+			for _, w := range b.near[b.fresh-1] {
+				if w.bits &= takers[w.at]; w.bits != 0 {
+					list = append(list, w)
+				}
+			}
+		}
+		b.near[b.fresh] = list
+	}
+	return b.near[last]
+}
+
+// findRows sorts the rows that can take the tuple into fits. It returns a row that holds it already, or -1.
+func (b *builder) findRows() int {
+	for i := range b.fits {
+		b.fits[i] = b.fits[i][:0]
+	}
+	footTakers := b.takers[b.tuple[len(b.tuple)-1]]
+	for _, w := range b.nearRows() {
+		can := w.bits & footTakers[w.at]
+		if can == 0 {
+			continue
+		}
+		var one, two, three uint64 // rows that lack at least so many
+		for _, x := range b.tuple {
+			lacks := ^b.holders[x][w.at]
+			can &= b.takers[x][w.at]
+			one, two, three = one|lacks, two|one&lacks, three|two&lacks
+		}
+		if holds := can &^ one; holds != 0 {
+			return w.at<<6 | bits.TrailingZeros64(holds)
+		}
+		if firstFit == 1 {
+			two, three = 0, 0
+		}
+		for i, rows := range [...]uint64{can &^ two, can & two &^ three, can & three} {
+			if rows != 0 {
+				b.fits[i] = append(b.fits[i], maskWord{w.at, rows})
+			}
+		}
+	}
+	return -1
+}
+
+// place covers the current tuple, if it is possible, in the row that has to change least.
+func (b *builder) place(t *table) {
+	b.tupleLits = b.Lits(b.tupleLits[:0], b.tuple)
+	linked := len(b.tupleLits) > 1
+	if linked && b.Oracle.Refuted(b.tupleLits) {
+		return
+	}
+	r := b.findRows()
+	if r < 0 {
+		r = b.fitIn(t, linked)
+	}
+	if r >= 0 && len(b.tuple) == 2 && t.uncovered > 0 {
+		t.aim(b.rows[r].held)
+		t.cover(b.tuple[0])
+	}
+}
+
+// audition returns the best of the first few rows that fit, by the tuples they would cover.
+func (b *builder) audition(t *table) int {
+	best, most, left := -1, uint64(0), auditions
+	for _, list := range b.fits {
+		for i := range list {
+			for rows := list[i].bits; rows != 0 && left > 0; rows &= rows - 1 {
+				r := list[i].at<<6 | bits.TrailingZeros64(rows)
+				if !b.rows[r].can.Has(int(b.tuple[0])) || !b.rows[r].can.Has(int(b.tuple[1])) || r == b.refused {
+					continue
+				}
+				left--
+				clear(b.gains)
+				t.aim(b.rows[r].held)
+				t.tally(b.gains)
+				if gain := b.gains[b.tuple[0]-b.step.First] + 1; gain > most {
+					best, most = r, gain
+				}
+			}
+		}
+		if best >= 0 {
+			break
+		}
+	}
+	return best
+}
+
+func (b *builder) fitIn(t *table, linked bool) int {
+	refusals := 0
+	if len(b.tuple) == 2 && auditions > 1 {
+		for b.refused = -1; refusals < refusalsBeforeNewRow/2; {
+			r := b.audition(t)
+			if r < 0 {
+				break
+			}
+			if b.try(r, b.tuple...) {
+				return r
+			}
+			b.refused = r
+			if refusals++; refusals == 1 && linked && !b.Oracle.Allows(b.tupleLits) {
+				return b.impossible()
+			}
+		}
+	}
+	for _, list := range b.fits {
+		for _, w := range list {
+			for ; w.bits != 0 && refusals < refusalsBeforeNewRow; w.bits &= w.bits - 1 {
+				r := w.at<<6 | bits.TrailingZeros64(w.bits)
+				if !b.rows[r].can.Has(int(b.tuple[0])) || !b.rows[r].can.Has(int(b.tuple[len(b.tuple)-1])) {
+					continue
+				}
+				if b.try(r, b.tuple...) {
+					return r
+				}
+				if refusals++; refusals == 1 && linked && !b.Oracle.Allows(b.tupleLits) {
+					return b.impossible()
+				}
+			}
+		}
+	}
+	var witness solver.Witness
+	if b.linked {
+		var possible bool
+		if witness, possible = b.Oracle.WitnessOf(b.tupleLits); !possible {
+			return b.impossible()
+		}
+	}
+	r := b.addRow(witness)
+	for _, x := range b.tuple {
+		b.commit(r, x)
+	}
+	for i, list := range b.near[:b.fresh] {
+		if last := len(list) - 1; last >= 0 && list[last].at == r>>6 {
+			list[last].bits |= 1 << (r & 63)
+		} else {
+			b.near[i] = append(list, maskWord{r >> 6, 1 << (r & 63)})
+		}
+	}
+	return r
+}
+
+// impossible passes a refuted pair on to later steps and to the shrinker.
+func (b *builder) impossible() int {
+	if len(b.tuple) == 2 {
+		b.AddConflict(b.tuple[0], b.tuple[1])
+		b.rivals[b.tuple[0]], b.rivals[b.tuple[1]] = nil, nil
+	}
+	return -1
+}

@@ -1,0 +1,21 @@
+package gen
+
+import (
+	"github.com/covary/covary/gen/ipog"
+	"github.com/covary/covary/gen/space"
+	"github.com/covary/covary/internal/memory"
+	"github.com/covary/covary/model"
+)
+
+// checkSize refuses, before any of it is built, a suite that is sure to be too large.
+func checkSize(s *space.Space) error {
+	const advice = "lower the strength, or cover fewer parameters or values"
+	rows := s.Floor()
+	if rows > model.MaxRows {
+		return model.Limitf(model.Pos{}, "the suite needs at least %.4g rows, and the limit is %d; %s", rows, model.MaxRows, advice)
+	}
+	if tuples := s.Tuples(); tuples > model.MaxTuples {
+		return model.Limitf(model.Pos{}, "there are %.3g combinations to cover, and the limit is %.3g; %s", tuples, float64(model.MaxTuples), advice)
+	}
+	return memory.Check(ipog.Bytes(s, rows), advice)
+}

@@ -1,0 +1,24 @@
+// Package memory refuses jobs that the machine has no room for.
+package memory
+
+import (
+	"math"
+	"runtime/debug"
+
+	"github.com/covary/covary/model"
+)
+
+// Any machine that runs Covary has this much, so small jobs ask the system nothing.
+const surelyThere = 256 << 20
+
+// Check returns a LimitError, ending in advice, if a job needs more bytes than
+// the machine, the process's limits or GOMEMLIMIT allow.
+func Check(bytes float64, advice string) error {
+	if bytes <= surelyThere {
+		return nil
+	}
+	if room := math.Min(systemLimit(), float64(debug.SetMemoryLimit(-1))); bytes > room {
+		return model.Limitf(model.Pos{}, "this needs at least %.1f GB of memory, and there is room for %.1f; %s", bytes/1e9, room/1e9, advice)
+	}
+	return nil
+}
