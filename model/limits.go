@@ -24,10 +24,12 @@ const (
 	MaxTextLength     = 10_000 // of a value drawn for a String feature
 )
 
-// Limits on checking a suite.
+// Limits on reading and checking a suite.
 const (
-	MaxIndexBytes = 1 << 32 // a bit for each row and value; the largest sample known takes 190 MB
-	MaxPrefixes   = 1 << 23 // possible combinations of any t-2 parameters
+	MaxCells         = 1 << 32 // at two bytes each; the largest sample known has 760 million
+	MaxWorkbookBytes = 1 << 30 // unpacked
+	MaxIndexBytes    = 1 << 32 // a bit for each row and value; the largest sample known takes 190 MB
+	MaxPrefixes      = 1 << 23 // possible combinations of any t-2 parameters
 )
 
 // LimitError says that the input is past a stated limit, and what to lower.

@@ -1,6 +1,13 @@
 package table
 
-import "strings"
+import (
+	"encoding/csv"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/covary/covary/model"
+)
 
 // delimited is CSV with any separator.
 func delimited(s Suite, separator byte) layout {
@@ -11,6 +18,9 @@ func delimited(s Suite, separator byte) layout {
 		return appendField(b, text, column == 0)
 	})
 	l.head = l.header(s)
+	if name := s.Model.Params[0].Name; l.head[0] != '"' && (isJSON([]byte(l.head)) || isConfiguration([]byte(name)) || strings.HasPrefix(name, "sep=")) {
+		l.head = `"` + name + `"` + l.head[len(name):] // or the file would pass for another format
+	}
 	return l
 }
 
@@ -21,4 +31,84 @@ func appendField(b []byte, text string, first bool) []byte {
 		return append(b, text...)
 	}
 	return append(b, `"`+strings.ReplaceAll(text, `"`, `""`)+`"`...)
+}
+
+// splitter cuts lines into cells. Most lines have no quoted cell, and are only sliced.
+type splitter struct {
+	lines     *lines
+	separator byte
+	quoting   bool
+	cells     []string
+	quoted    *csv.Reader
+	pending   string // of the line that quoted is reading
+}
+
+func (s *splitter) next() (record, error) {
+	line, err := s.lines.next()
+	if err != nil {
+		return record{}, err
+	}
+	pos, cells, start := s.lines.pos(), s.cells[:0], 0
+	for i := range len(line) {
+		if line[i] == s.separator {
+			cells, start = append(cells, line[start:i]), i+1
+		}
+	}
+	s.cells = append(cells, line[start:])
+	if !s.quoting || strings.IndexByte(line, '"') < 0 || !slices.ContainsFunc(s.cells, opensQuote) {
+		return record{cells: s.cells, pos: pos, line: line, sliced: true}, nil
+	}
+	if s.quoted == nil {
+		s.quoted = csv.NewReader(s)
+		s.quoted.Comma, s.quoted.FieldsPerRecord, s.quoted.ReuseRecord = rune(s.separator), -1, true
+		s.quoted.TrimLeadingSpace = s.separator != '\t'
+	}
+	s.pending = strings.TrimRight(line, " ") + "\n"
+	cells, err = s.quoted.Read()
+	if _, ok := errors.AsType[*csv.ParseError](err); ok {
+		if strings.HasPrefix(line, "#") { // a comment need not be CSV
+			return record{cells: []string{line}, pos: pos, line: line}, nil
+		}
+		err = &model.Diagnostic{
+			Pos: pos, Source: line, Message: "the quotation marks in this row do not enclose whole cells",
+			Hint: `a mark inside a quoted cell is written twice, as in "5"" disk"`,
+		}
+	}
+	return record{cells: cells, pos: pos, line: line}, err
+}
+
+func opensQuote(cell string) bool { return strings.HasPrefix(strings.TrimLeft(cell, " "), `"`) }
+
+// Read feeds encoding/csv no more than a line, so that it never reads past its record.
+func (s *splitter) Read(p []byte) (int, error) {
+	if s.pending == "" {
+		line, err := s.lines.next()
+		if err != nil {
+			return 0, err
+		}
+		s.pending = line + "\n"
+	}
+	n := copy(p, s.pending)
+	s.pending = s.pending[n:]
+	return n, nil
+}
+
+// readDelimited takes the separator that gives the best header, unless the first line names one.
+func (r *Reader) readDelimited(l *lines) error {
+	separators := []byte{',', '\t', ';'}
+	if r.opts.Format == PICT {
+		separators = []byte{'\t'}
+	} else if named, ok := strings.CutPrefix(l.ahead[0], "sep="); ok && len(named) == 1 && named != `"` {
+		separators, l.ahead[0] = []byte(named), ""
+	}
+	best, bestScore := separators[0], -1
+	for _, separator := range separators {
+		trial := splitter{lines: l.preview(), separator: separator, quoting: r.opts.Format != PICT}
+		records, _ := peek(trial.next) // a fault is reported when the row is read
+		if _, score := r.findHeader(records); score > bestScore {
+			best, bestScore = separator, score
+		}
+	}
+	r.ragged = best == '\t' // editors strip tabs from the ends of lines
+	return r.start((&splitter{lines: l, separator: best, quoting: r.opts.Format != PICT}).next)
 }

@@ -158,11 +158,15 @@ func (s Suite) names() []string {
 // freeMark returns the text of a free cell: a star, or nothing where a star is a value.
 func freeMark(p *model.Param) (string, error) {
 	for _, mark := range []string{"*", ""} {
-		if !slices.ContainsFunc(p.Values, func(v model.Value) bool { return v.Text == mark || slices.Contains(v.Aliases, mark) }) {
+		if !hasValue(p, mark) {
 			return mark, nil
 		}
 	}
 	return "", model.Errorf(p.Pos, "a free cell of %s cannot be written, because both * and the empty text are among its values", p.Name)
+}
+
+func hasValue(p *model.Param, text string) bool {
+	return slices.ContainsFunc(p.Values, func(v model.Value) bool { return v.Text == text || slices.Contains(v.Aliases, text) })
 }
 
 // plain is the layout of a format that renders every kind of cell alike.

@@ -47,6 +47,9 @@ func (m *Matcher) Value(p int, cell string) (int, bool) {
 			for _, alias := range value.Aliases {
 				m.values[p].add(alias, v)
 			}
+			if bare := strings.Trim(value.Text, `"`); bare != "" { // PICT writes a value's own quotes unescaped
+				m.values[p].add(bare, v)
+			}
 		}
 	}
 	if v, ok := m.values[p].find(cell); ok {

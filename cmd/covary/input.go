@@ -9,6 +9,7 @@ import (
 
 	"github.com/covary/covary"
 	"github.com/covary/covary/model"
+	"github.com/covary/covary/table"
 )
 
 const stdinName = "<stdin>"
@@ -53,6 +54,15 @@ func (a *app) loadModel(ctx context.Context, in *modelInput, path string) (*cova
 	}
 	a.warn(m.Warnings)
 	return covary.Assume(m, in.assume...)
+}
+
+// readSuite reads the suite at path, or on standard input for "-", as rows of m.
+func (a *app) readSuite(ctx context.Context, m *covary.Model, path string, opts table.BindOptions) (*table.Bound, error) {
+	if path == "-" {
+		return readStdin(ctx, a, func(r io.Reader) (*table.Bound, error) { return table.Read(ctx, stdinName, r, m, opts) })
+	}
+	a.inputs = append(a.inputs, path)
+	return table.Load(ctx, path, m, opts)
 }
 
 // readFile returns the content of a file of a model's size at most, and its name for messages.

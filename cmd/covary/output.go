@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,14 +15,25 @@ import (
 )
 
 // suiteOutput is where and how a command writes a suite.
-type suiteOutput struct{ path, format string }
+type suiteOutput struct {
+	path, format string
+	shard        table.Shard
+}
 
 // suiteFlags adds -o and --format.
 func suiteFlags(cmd *cobra.Command) *suiteOutput {
 	var o suiteOutput
 	outputFlag(cmd, &o.path)
-	cmd.Flags().StringVar(&o.format, "format", "", "suite `format` (default: by the extension, else csv)")
+	cmd.Flags().StringVar(&o.format, "format", "", "suite `format` (default: by the extension, else csv): "+strings.Join(table.Formats(), ", "))
 	return &o
+}
+
+// shardFlag adds --shard, which makes writeSuite write one part.
+func shardFlag(cmd *cobra.Command, o *suiteOutput) {
+	cmd.Flags().Func("shard", "write only part `i/n` of the rows, as in 2/4", func(text string) (err error) {
+		o.shard, err = table.ParseShard(text)
+		return err
+	})
 }
 
 func outputFlag(cmd *cobra.Command, path *string) {
@@ -30,8 +42,12 @@ func outputFlag(cmd *cobra.Command, path *string) {
 
 // checkOutput finds before a long job what writeSuite would refuse after it.
 func (a *app) checkOutput(o *suiteOutput) error {
-	if _, err := table.Choose(o.format, o.path); err != nil {
+	format, err := table.Choose(o.format, o.path)
+	if err != nil {
 		return err
+	}
+	if format.IsFolder() && isStdout(o.path) {
+		return usagef("the format %s has a file for each row; name a folder with -o", format)
 	}
 	return a.spareInputs(o.path)
 }
@@ -41,7 +57,7 @@ func (a *app) writeSuite(ctx context.Context, o *suiteOutput, s table.Suite) err
 	if err != nil {
 		return err
 	}
-	if isStdout(o.path) {
+	if s = s.Shard(o.shard); isStdout(o.path) {
 		return table.Write(outfile.Interruptible(ctx, a.stdout), format, s)
 	}
 	if err := a.spareInputs(o.path); err != nil {
@@ -66,7 +82,7 @@ func isStdout(path string) bool { return path == "" || path == "-" || path == "/
 // spareInputs refuses a path that leads to a file that this run has read.
 func (a *app) spareInputs(path string) error {
 	output, err := os.Stat(path)
-	if err != nil || !output.Mode().IsRegular() {
+	if err != nil || !output.Mode().IsRegular() && !output.IsDir() {
 		return nil
 	}
 	for _, name := range a.inputs {

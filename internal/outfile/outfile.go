@@ -23,9 +23,16 @@ func Write(ctx context.Context, path string, fill func(io.Writer) error) error {
 	if strings.EqualFold(filepath.Ext(path), ".gz") {
 		fill = compressed(fill)
 	}
-	err := write(ctx, path, fill)
+	return blame(path, write(ctx, path, fill))
+}
+
+func temporaryBeside(path string) string {
+	return filepath.Join(filepath.Dir(path), ".covary-"+strconv.FormatUint(rand.Uint64(), 36))
+}
+
+// blame puts path in a file system's error, since the user knows nothing of the temporary name.
+func blame(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		// The user knows nothing of the temporary name.
 		return &fs.PathError{Op: "cannot write", Path: path, Err: cause.Err}
 	}
 	return err
@@ -47,7 +54,7 @@ func write(ctx context.Context, path string, fill func(io.Writer) error) error {
 			return err
 		}
 	}
-	temporary := filepath.Join(filepath.Dir(path), ".covary-"+strconv.FormatUint(rand.Uint64(), 36))
+	temporary := temporaryBeside(path)
 	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

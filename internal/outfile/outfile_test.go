@@ -1,0 +1,59 @@
+package outfile
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+func says(text string, err error) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, failed := io.WriteString(w, text)
+		return errors.Join(failed, err)
+	}
+}
+
+func TestAFailureLeavesTheOldFileAlone(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "suite.csv")
+	if err := Write(t.Context(), path, says("old", nil)); err != nil {
+		t.Fatal(err)
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if Write(t.Context(), path, says("new", io.ErrShortWrite)) == nil || Write(cancelled, path, says("new", nil)) == nil {
+		t.Error("a failure was not reported")
+	}
+	entries, _ := os.ReadDir(folder)
+	if content, _ := os.ReadFile(path); string(content) != "old" || len(entries) != 1 {
+		t.Errorf("the file holds %q, and the folder %v", content, entries)
+	}
+}
+
+func TestLinksAndPermissionsAreKept(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs Unix permissions")
+	}
+	folder := t.TempDir()
+	ordinary, fresh, link := filepath.Join(folder, "ordinary"), filepath.Join(folder, "fresh"), filepath.Join(folder, "link")
+	mode := func(path string) os.FileMode {
+		info, err := os.Lstat(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return info.Mode()
+	}
+	if err := errors.Join(os.WriteFile(ordinary, nil, 0o666), Write(t.Context(), fresh, says("one", nil))); err != nil || mode(fresh) != mode(ordinary) {
+		t.Errorf("a new file has mode %v (%v), want %v", mode(fresh), err, mode(ordinary))
+	}
+	if err := errors.Join(os.Chmod(fresh, 0o600), os.Symlink(fresh, link), Write(t.Context(), link, says("two", nil))); err != nil {
+		t.Fatal(err)
+	}
+	if content, _ := os.ReadFile(fresh); string(content) != "two" || mode(fresh) != 0o600 || mode(link)&os.ModeSymlink == 0 {
+		t.Errorf("the file holds %q with mode %v, and the link has mode %v", content, mode(fresh), mode(link))
+	}
+}

@@ -1,0 +1,284 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/covary/covary/model"
+)
+
+// ReadOptions says how to read a suite. The format is told from the content.
+type ReadOptions struct {
+	// Model, if there is one, helps to find the header, and explains the formats
+	// that leave names out. Bind needs it.
+	Model *model.Model
+	// Format matters only when it is PICT, whose quotation marks are plain text.
+	Format Format
+	// NoHeader says that the rows of a table start at once. Columns are then named
+	// after the model's parameters, in order, or else P1, P2 and so on.
+	NoHeader bool
+}
+
+// Reader streams the rows of a suite as text. It skips empty rows and comments.
+// A free cell is "*" or empty, and every format's booleans are "true" and "false"
+// unless the file has a spelling of its own.
+type Reader struct {
+	Name string
+	// Header names the columns. In JSON and in folders, later rows may add to it.
+	Header    []string
+	HeaderPos model.Pos
+	Preamble  []Line             // above the header, comments included
+	Notes     []model.Diagnostic // on what was passed over
+
+	opts    ReadOptions
+	matcher *Matcher // nil without a model
+	source  source
+	current record
+	rows    int
+	ragged  bool // a row may leave out its last cells
+	blanks  bool // a row of empty cells is a test
+	columns map[string]int
+	closers []func() error
+}
+
+// Line is a line of a file.
+type Line struct {
+	Pos  model.Pos
+	Text string
+}
+
+// record is a row, a header or any other line of a table.
+type record struct {
+	cells  []string
+	pos    model.Pos
+	line   string // as written, where there is such a thing
+	sliced bool   // line is the cells with one character between each two
+}
+
+// source returns records, then io.EOF. It may reuse the slice of cells.
+type source func() (record, error)
+
+// Open starts reading a file, or a folder with a file for each row.
+func Open(path string, opts ReadOptions) (*Reader, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		r := newReader(path, opts)
+		return r, r.readFolder()
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	r, err := NewReader(path, f, opts)
+	if err != nil {
+		f.Close()
+		return nil, err
+	}
+	r.closers = append(r.closers, f.Close)
+	return r, nil
+}
+
+// NewReader starts reading a stream, which may be compressed. The name appears in messages.
+func NewReader(name string, stream io.Reader, opts ReadOptions) (*Reader, error) {
+	r := newReader(name, opts)
+	if err := r.detect(stream); err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func newReader(name string, opts ReadOptions) *Reader {
+	r := &Reader{Name: name, HeaderPos: model.Pos{File: name}, opts: opts, columns: map[string]int{}}
+	if opts.Model != nil {
+		r.matcher, r.blanks = NewMatcher(opts.Model), true
+		for p := 0; p < len(opts.Model.Params) && r.blanks; p++ {
+			_, r.blanks = r.matcher.Value(p, "")
+		}
+	}
+	return r
+}
+
+// Close releases what the reader holds. It does not close a stream given to NewReader.
+func (r *Reader) Close() (err error) {
+	for _, release := range r.closers {
+		err = errors.Join(err, release())
+	}
+	r.closers = nil
+	return err
+}
+
+func startsWith(b *bufio.Reader, magic string) bool {
+	head, _ := b.Peek(len(magic))
+	return string(head) == magic
+}
+
+func (r *Reader) detect(stream io.Reader) error {
+	b := bufio.NewReader(stream)
+	if startsWith(b, "\x1f\x8b") {
+		z, err := gzip.NewReader(b)
+		if err != nil {
+			return unreadable(r.Name, err)
+		}
+		b = bufio.NewReader(z)
+	}
+	switch {
+	case startsWith(b, "PK\x03\x04"):
+		return r.readWorkbook(b)
+	case startsWith(b, "\xd0\xcf\x11\xe0"):
+		return &model.Diagnostic{Pos: r.HeaderPos, Message: "this is an old or encrypted workbook", Hint: "save it as xlsx or CSV"}
+	case startsWith(b, "\xef\xbb\xbf"), startsWith(b, "\xff\xfe"), startsWith(b, "\xfe\xff"):
+		b = bufio.NewReader(transform.NewReader(b, unicode.BOMOverride(transform.Nop)))
+	}
+	head, err := b.Peek(b.Size())
+	if err != nil && err != io.EOF {
+		return unreadable(r.Name, err)
+	}
+	switch head = bytes.TrimSpace(head); {
+	case len(head) == 0 && err == io.EOF:
+		return model.Errorf(r.HeaderPos, "the file is empty")
+	case isJSON(head) && r.opts.Format != PICT:
+		return r.readJSON(b)
+	case isConfiguration(head):
+		return r.readConfiguration(b)
+	}
+	l := newLines(r.Name, b)
+	if err := l.lookAhead(); err != nil {
+		return err
+	}
+	switch {
+	case isNist(l.ahead):
+		return r.readNist(l)
+	case isNumeric(l.ahead):
+		return r.readNumeric(l)
+	case isMarkdown(l.ahead):
+		return r.readMarkdown(l)
+	}
+	return r.readDelimited(l)
+}
+
+// unreadable words a fault below the level of text, such as a damaged archive.
+func unreadable(name string, err error) error {
+	if _, ok := errors.AsType[*fs.PathError](err); ok {
+		return err
+	}
+	return model.Errorf(model.Pos{File: name}, "the file is damaged or cut short: %v", err)
+}
+
+// Next returns the next row, with a cell for each column of Header, or io.EOF.
+// The slice is valid until the next call.
+func (r *Reader) Next() ([]string, error) {
+	for {
+		var err error
+		if r.current, err = r.source(); err != nil {
+			return nil, err
+		}
+		if r.skips(r.current) {
+			continue
+		}
+		if r.rows++; r.rows > model.MaxRows {
+			return nil, model.Limitf(r.current.pos, "the suite has more than %d rows", model.MaxRows)
+		}
+		return r.fit(r.current.cells)
+	}
+}
+
+func (r *Reader) skips(row record) bool {
+	if isBlank(row.cells) {
+		return !r.blanks || row.sliced && row.line == ""
+	}
+	return len(row.cells) != len(r.Header) && strings.HasPrefix(row.line, "#")
+}
+
+func isBlank(cells []string) bool {
+	for _, cell := range cells {
+		if strings.TrimSpace(cell) != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// fit gives a row the header's width, unless that loses or invents something.
+func (r *Reader) fit(cells []string) ([]string, error) {
+	width := len(r.Header)
+	switch {
+	case len(cells) >= width && isBlank(cells[width:]):
+		return cells[:width], nil
+	case len(cells) < width && (r.ragged || isBlank(r.Header[len(cells):])):
+		return append(cells, make([]string, width-len(cells))...), nil
+	}
+	d := model.Errorf(r.Pos(), "the header has %d columns, and this row has %d", width, len(cells))
+	d.Source = r.current.line
+	return nil, d
+}
+
+// Pos returns the place of the row that Next returned last.
+func (r *Reader) Pos() model.Pos { return r.current.pos }
+
+// Place points a diagnostic at a cell of the row that Next returned last, and returns it.
+func (r *Reader) Place(d *model.Diagnostic, column int) *model.Diagnostic {
+	d.Pos, d.Source = r.current.pos, r.current.line
+	if r.current.sliced && column < len(r.current.cells) {
+		d.Pos.Col = 1
+		for _, cell := range r.current.cells[:column] {
+			d.Pos.Col += 1 + int32(utf8.RuneCountInString(cell))
+		}
+	}
+	return d
+}
+
+// set fills the named cell of a row in a format whose rows name their own cells.
+func (r *Reader) set(row *record, name, cell string) error {
+	column, known := r.columns[name]
+	if !known {
+		if column = len(r.Header); column >= model.MaxParams {
+			return model.Limitf(row.pos, "the suite has more than %d columns", model.MaxParams)
+		}
+		r.columns[name], r.Header = column, append(r.Header, name)
+	}
+	for len(row.cells) <= column {
+		row.cells = append(row.cells, "")
+	}
+	if old := row.cells[column]; old != "" && old != cell {
+		return model.Errorf(row.pos, "this row gives %q two values, %q and %q", name, old, cell)
+	}
+	row.cells[column] = cell
+	return nil
+}
+
+// startNamed reads the first row of a format that uses set, so that there is a header.
+func (r *Reader) startNamed(next source) error {
+	first, err := next()
+	if err != nil && err != io.EOF {
+		return err
+	}
+	if r.ragged, r.source = true, replay(nil, io.EOF, nil); err == nil {
+		r.source = replay([]record{first}, nil, next)
+	}
+	return nil
+}
+
+// replay returns the records, then err if there is one, and then what next returns.
+func replay(records []record, err error, next source) source {
+	return func() (record, error) {
+		switch {
+		case len(records) > 0:
+			first := records[0]
+			records = records[1:]
+			return first, nil
+		case err != nil:
+			return record{}, err
+		}
+		return next()
+	}
+}
