@@ -24,6 +24,7 @@ func generateCommand(a *app) *cobra.Command {
 		Args:    operands(1, 1),
 	}
 	in, out, opt := modelFlags(cmd), suiteFlags(cmd), generateFlags(cmd)
+	shardFlag(cmd, out)
 	stats := cmd.Flags().String("stats", "", "write rows, lower bound, solver calls and seconds to `FILE`, as JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
