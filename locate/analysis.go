@@ -27,7 +27,7 @@ type Suspect struct {
 	Cause       bool          // the method takes it as found
 	Failed      int           // failing tests that hold it
 	Passed      int           // passing tests that hold it: none, except in a tree's leaf
-	Example     model.Row     // the first of those failing tests
+	Example     model.Row     // one of those failing tests, if possible with no other cause in it
 }
 
 // Analysis is what a set of results shows.
@@ -63,7 +63,8 @@ const minRanked = 2000
 
 // Analyze ranks the combinations that may cause the failures among the tests.
 func (l *Locator) Analyze(ctx context.Context, tests []Test) (*Analysis, error) {
-	if err := l.check(tests); err != nil {
+	tests, err := l.check(tests)
+	if err != nil {
 		return nil, err
 	}
 	e := newEvidence(l.model, tests)
@@ -86,19 +87,21 @@ func (l *Locator) Analyze(ctx context.Context, tests []Test) (*Analysis, error) 
 	return a, l.oracle.Err()
 }
 
-func (l *Locator) check(tests []Test) error {
-	params := l.model.Params
+// check returns the tests with the values filled in that follow from the others.
+func (l *Locator) check(tests []Test) ([]Test, error) {
+	tests = slices.Clone(tests)
 	for i, t := range tests {
-		if len(t.Row) != len(params) || t.Result > Flaky {
-			return model.Errorf(model.Pos{}, "test %d is not a row of this model with a result", i+1)
+		if err := l.fits(i, t.Row, follows); err != nil {
+			return nil, err
 		}
-		for p, v := range t.Row {
-			if int(v) >= len(params[p].Values) {
-				return model.Errorf(model.Pos{}, "test %d has no value for %s", i+1, params[p].Name)
-			}
+		if t.Result > Flaky {
+			return nil, model.Errorf(model.Pos{}, "test %d has no result", i+1)
+		}
+		if slices.Contains(t.Row, model.Free) {
+			tests[i].Row = l.fill(t.Row)
 		}
 	}
-	return nil
+	return tests, nil
 }
 
 func (l *Locator) everyValueFailed(e *evidence) bool {
@@ -229,6 +232,11 @@ func (a *Analysis) conclude(suspects []Suspect) {
 			a.Suspects = append(a.Suspects, s)
 		}
 	}
+	for i, s := range a.Suspects {
+		if own, _ := a.alone(s.Combination); own.Count() > 0 {
+			a.Suspects[i].Example = a.example(own)
+		}
+	}
 	if open.Count() == 0 && a.Method == MaLT {
 		a.wanted = a.confirmations()
 	}
@@ -236,6 +244,18 @@ func (a *Analysis) conclude(suspects []Suspect) {
 	if open.Count() == 0 && len(a.wanted) == 0 {
 		a.Status = Clear
 	}
+}
+
+// alone returns the failing tests that hold t and none of the other causes, and those causes.
+func (a *Analysis) alone(t model.Tuple) (own set, others []model.Tuple) {
+	own = a.evidence.failures(t)
+	for _, s := range a.Suspects {
+		if s.Cause && !slices.Equal(s.Combination, t) {
+			others = append(others, s.Combination)
+			subtract(own, a.evidence.failures(s.Combination))
+		}
+	}
+	return own, others
 }
 
 // Causes returns the suspects that the method takes as found.

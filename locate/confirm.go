@@ -14,13 +14,9 @@ import (
 func (a *Analysis) confirmations() []model.Row {
 	l, e := a.locator, a.evidence
 	var wanted wishlist
-	causes := each(a.Causes(), func(s Suspect) model.Tuple { return s.Combination })
-	for i, cause := range causes {
-		others := slices.Concat(causes[:i], causes[i+1:])
-		own := e.failures(cause) // the failures that it alone explains
-		for _, other := range others {
-			subtract(own, e.failures(other))
-		}
+	for _, s := range a.Causes() {
+		cause := s.Combination
+		own, others := a.alone(cause)
 		if own.Count() == 0 {
 			continue
 		}

@@ -111,22 +111,28 @@ func (o *Options) settle() error {
 // causes are clear or no test would help. It returns the last analysis.
 func (l *Locator) Narrow(ctx context.Context, tests []Test, budget int, run func(model.Row) (Result, error)) (*Analysis, error) {
 	tests = slices.Clip(tests)
-	for extra := 0; ; extra++ {
+	for {
 		a, err := l.Analyze(ctx, tests)
-		if err != nil || a.Status == Clear || extra >= budget {
+		if err != nil || a.Status == Clear || budget <= 0 {
 			return a, err
 		}
-		next, err := a.Next(ctx, 1)
+		round := budget // the other methods ask for their tests in rounds
+		if a.Method == MaLT || a.Status == AllFailed {
+			round = 1
+		}
+		next, err := a.Next(ctx, round)
 		if err != nil || len(next) == 0 {
 			if a.Status == Open {
 				a.Status = Stalled
 			}
 			return a, err
 		}
-		result, err := run(next[0])
-		if err != nil {
-			return nil, err
+		for _, row := range next {
+			result, err := run(row)
+			if err != nil {
+				return nil, err
+			}
+			tests, budget = append(tests, Test{row, result}), budget-1
 		}
-		tests = append(tests, Test{next[0], result})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/model"
 )
 
@@ -45,7 +46,7 @@ func (r Report) WriteText(w io.Writer) error {
 		"The cause has more values (--method fic finds any number), or the results contradict each other, as with a flaky test:", r.Order))
 	r.writeTests(&b, r.Invalid, "broke the model's constraints, and counted as evidence all the same:")
 	if r.Reduced {
-		fmt.Fprintf(&b, "\nOnly combinations of up to %s were weighed; larger ones are too many.\n", count(r.Order, "value"))
+		fmt.Fprintf(&b, "\nOnly combinations of up to %s were weighed; larger ones are too many.\n", text.Counted(r.Order, "value"))
 	}
 	if !r.Exact {
 		b.WriteString("\nProbabilities are approximate: with so many linked failures, only the likeliest explanations are summed.\n")
@@ -57,7 +58,7 @@ func (r Report) WriteText(w io.Writer) error {
 
 // Verdict sums the analysis up in a sentence or two.
 func (a *Analysis) Verdict() string {
-	tally := fmt.Sprintf("%d of %s failed.", a.Failed, count(a.Failed+a.Passed+len(a.Flaky), "test"))
+	tally := fmt.Sprintf("%d of %s failed.", a.Failed, text.Counted(a.Failed+a.Passed+len(a.Flaky), "test"))
 	causes := len(a.Causes())
 	switch {
 	case a.Status == NoFailure && a.Passed == 0:
@@ -78,7 +79,7 @@ func (a *Analysis) Verdict() string {
 	case a.Status == Stalled && a.Method != Tree:
 		return tally + " No further test was found that tells the remaining suspects apart. Best first:"
 	case causes > 0:
-		return fmt.Sprintf("%s %s found, but more tests are needed to be sure of the whole:", tally, count(causes, "cause"))
+		return fmt.Sprintf("%s %s found, but more tests are needed to be sure of the whole:", tally, text.Counted(causes, "cause"))
 	case a.Passed == 0:
 		return tally + " None passed, so the fault may lie in what all tests share. If not, the suspects are:"
 	}
@@ -93,7 +94,7 @@ func (r Report) writeSuspects(b *strings.Builder, heading string, suspects []Sus
 	m := r.locator.model
 	b.WriteString("\n" + heading)
 	for i, s := range suspects {
-		fmt.Fprintf(b, "%7s  %s  (in %s", percent(s.Probability), m.Describe(s.Combination), count(s.Failed, "failing test"))
+		fmt.Fprintf(b, "%7s  %s  (in %s", percent(s.Probability), m.Describe(s.Combination), text.Counted(s.Failed, "failing test"))
 		if s.Passed > 0 {
 			fmt.Fprintf(b, " and %d passing", s.Passed)
 		}
@@ -114,7 +115,7 @@ func (r Report) writeTests(b *strings.Builder, rows []model.Row, what string) {
 	if len(rows) == 0 {
 		return
 	}
-	fmt.Fprintf(b, "\n%s %s\n", count(len(rows), "test"), what)
+	fmt.Fprintf(b, "\n%s %s\n", text.Counted(len(rows), "test"), what)
 	for _, row := range rows[:min(len(rows), maxShown)] {
 		fmt.Fprintf(b, "  %s\n", r.locator.model.Describe(row.Settings()))
 	}
@@ -146,13 +147,6 @@ func percent(p float64) string {
 		return "<0.1%"
 	}
 	return fmt.Sprintf("%.1f%%", 100*p)
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // WriteJSON writes the report as one object. Values are strings, as in the model.

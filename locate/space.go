@@ -29,31 +29,49 @@ func (l *Locator) Runnable(rows []model.Row) ([]model.Row, error) {
 	var distinct []model.Row
 	seen := map[string]bool{}
 	for i, given := range rows {
-		if len(given) != len(l.model.Params) {
-			return nil, model.Errorf(model.Pos{}, "test %d is not a row of this model", i+1)
+		if err := l.fits(i, given, func(*model.Param) bool { return true }); err != nil {
+			return nil, err
 		}
-		row := slices.Clone(given)
-		for p, v := range given {
-			if v == model.Free {
-				row[p] = uint16(append(l.alternatives(p, v), l.live[p]...)[0])
-			} else if int(v) >= len(l.model.Params[p].Values) {
-				return nil, model.Errorf(model.Pos{}, "test %d has no value for %s", i+1, l.model.Params[p].Name)
-			}
-		}
+		row := l.fill(given)
 		if broken := l.model.Broken(row); broken >= 0 {
-			if row = l.complete(given.Settings(), row); row == nil {
-				why := "no values in its free cells meet the constraints"
-				if c := l.model.Constraints[broken]; !slices.Contains(given, model.Free) {
-					why = "it breaks " + l.model.Quote(c)
-				}
-				return nil, cmp.Or[error](l.oracle.Err(), model.Errorf(model.Pos{}, "test %d of the suite is not valid: %s", i+1, why))
+			why := "it breaks " + l.model.Quote(l.model.Constraints[broken])
+			if slices.Contains(given, model.Free) {
+				why = "no values in its free cells meet the constraints"
 			}
+			return nil, cmp.Or[error](l.oracle.Err(), model.Errorf(model.Pos{}, "test %d of the suite is not valid: %s", i+1, why))
 		}
 		if key := Key(row); !seen[key] {
 			seen[key], distinct = true, append(distinct, row)
 		}
 	}
 	return distinct, nil
+}
+
+// fits checks that the row at position i has a value for each parameter, or a free cell where that is allowed.
+func (l *Locator) fits(i int, row model.Row, mayBeFree func(*model.Param) bool) error {
+	if len(row) != len(l.model.Params) {
+		return model.Errorf(model.Pos{}, "test %d is not a row of this model", i+1)
+	}
+	for p, v := range row {
+		if param := &l.model.Params[p]; int(v) >= len(param.Values) && (v != model.Free || !mayBeFree(param)) {
+			return model.Errorf(model.Pos{}, "test %d has no value for %s", i+1, param.Name)
+		}
+	}
+	return nil
+}
+
+// fill gives a row's free cells values, which make it valid if any do.
+func (l *Locator) fill(given model.Row) model.Row {
+	row := slices.Clone(given)
+	for p, v := range given {
+		if v == model.Free {
+			row[p] = uint16(append(l.alternatives(p, v), l.live[p]...)[0])
+		}
+	}
+	if valid := l.complete(given.Settings(), row); valid != nil {
+		return valid
+	}
+	return row
 }
 
 // alternatives returns the values that an extra test may put in place of a parameter's value.
