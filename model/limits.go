@@ -17,6 +17,11 @@ const (
 	MaxClauses   = 20_000_000 // of a flattened model, about 1 GB
 )
 
+// Limits on the validity engines, for each group of constraints.
+const (
+	MaxDerivation = 50_000_000 // steps spent deriving minimum forbidden tuples; a few seconds
+)
+
 // Limits on UVL.
 const (
 	MaxAttributeDepth = 100    // nesting of attributes; real models have two levels

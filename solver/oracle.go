@@ -13,6 +13,7 @@ import (
 
 	"github.com/covary/covary/flatten"
 	"github.com/covary/covary/internal/rng"
+	"github.com/covary/covary/mft"
 	"github.com/covary/covary/model"
 )
 
@@ -22,7 +23,7 @@ type Oracle struct {
 	repairer
 	propagator *propagator // built on first use in a fork
 	solvers    map[int32]*SAT
-	refuted    forbidden
+	refuted    mft.Index
 	scratch    Witness // the row that questions are tried on
 	hard       bool    // the last refutation took a long search
 	lits       []Lit
@@ -108,12 +109,12 @@ const longestRemembered = 8
 
 // Refuted reports whether earlier answers already rule these literals out.
 func (o *Oracle) Refuted(lits []Lit) bool {
-	if len(o.refuted.nodes) == 1 || len(lits) > longestRemembered {
+	if o.refuted.Empty() || len(lits) > longestRemembered {
 		return false
 	}
 	o.sorted = append(o.sorted[:0], lits...)
 	slices.Sort(o.sorted)
-	return o.refuted.within(o.sorted)
+	return o.refuted.Forbids(o.sorted)
 }
 
 // Allows is Possible for literals.
@@ -143,7 +144,7 @@ func (o *Oracle) remember(lits []Lit) {
 		}
 	}
 	core = slices.Compact(core)
-	o.refuted.add(core)
+	o.refuted.Add(core)
 	if hard {
 		for i := range core {
 			core[i] = core[i].Not()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/covary/covary/flatten"
 	"github.com/covary/covary/internal/bitset"
+	"github.com/covary/covary/mft"
 	"github.com/covary/covary/model"
 )
 
@@ -76,7 +77,7 @@ func (o *Oracle) reindex() {
 func (o *Oracle) prepare() {
 	o.valueVars = o.cnf.ValueVars
 	o.solvers = map[int32]*SAT{}
-	o.refuted = newForbidden(len(o.of))
+	o.refuted = mft.NewIndex(len(o.of))
 	o.why = make([]blame, o.cnf.Vars+1)
 	for l, settled := range o.settled {
 		if settled {

@@ -1,7 +1,10 @@
-package solver
+package mft
 
-// forbidden remembers tuples that no valid row holds, as a trie of sorted literals.
-type forbidden struct {
+import "github.com/covary/covary/flatten"
+
+// Index holds forbidden tuples as a trie of sorted literals, so that a look-up
+// costs what the question's length does, however many tuples there are.
+type Index struct {
 	first []int32 // by literal: the node of the tuples that start with it, or 0
 	next  map[edge]int32
 	nodes []trieNode // node 0 is not used
@@ -9,7 +12,7 @@ type forbidden struct {
 
 type edge struct {
 	node int32
-	lit  Lit
+	lit  flatten.Lit
 }
 
 type trieNode struct {
@@ -17,18 +20,23 @@ type trieNode struct {
 	filter uint64 // bit l/2%64 for each literal l that leads on; saves most look-ups
 }
 
-func filterBit(l Lit) uint64 { return 1 << (l.Var() & 63) }
+func filterBit(l flatten.Lit) uint64 { return 1 << (l.Var() & 63) }
 
-func newForbidden(literals int) forbidden {
-	return forbidden{make([]int32, literals), map[edge]int32{}, make([]trieNode, 1)}
+// NewIndex returns an empty index for the literals below a bound.
+func NewIndex(literals int) Index {
+	return Index{make([]int32, literals), map[edge]int32{}, make([]trieNode, 1)}
 }
 
-func (f *forbidden) grow() int32 {
+func (f *Index) grow() int32 {
 	f.nodes = append(f.nodes, trieNode{})
 	return int32(len(f.nodes) - 1)
 }
 
-func (f *forbidden) add(sorted []Lit) {
+// Empty reports whether no tuple was added.
+func (f *Index) Empty() bool { return len(f.nodes) <= 1 }
+
+// Add stores a tuple of at least one literal.
+func (f *Index) Add(sorted []flatten.Lit) {
 	if f.first[sorted[0]] == 0 {
 		f.first[sorted[0]] = f.grow()
 	}
@@ -43,8 +51,8 @@ func (f *forbidden) add(sorted []Lit) {
 	f.nodes[node].end = true
 }
 
-// within reports whether a remembered tuple is part of this one.
-func (f *forbidden) within(sorted []Lit) bool {
+// Forbids reports whether a stored tuple is part of this one.
+func (f *Index) Forbids(sorted []flatten.Lit) bool {
 	for i, l := range sorted {
 		if node := f.first[l]; node != 0 && f.below(node, sorted[i+1:]) {
 			return true
@@ -53,7 +61,7 @@ func (f *forbidden) within(sorted []Lit) bool {
 	return false
 }
 
-func (f *forbidden) below(node int32, sorted []Lit) bool {
+func (f *Index) below(node int32, sorted []flatten.Lit) bool {
 	n := f.nodes[node]
 	if n.end {
 		return true
