@@ -46,7 +46,9 @@ func (r *reader) declareLines(lines []text.Span, output bool) error {
 		if !typed {
 			kind = infer(items)
 		}
-		p := model.Param{Name: name.Text, Kind: kind, Output: output, Pos: r.Source.Pos(line.Offset)}
+		unquoted := item{Span: name}
+		unquoted.strip('`', '`')
+		p := model.Param{Name: unquoted.Text, Kind: kind, Output: output, Pos: r.Source.Pos(line.Offset)}
 		if err := r.declare(p, items); err != nil {
 			return err
 		}

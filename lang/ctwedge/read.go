@@ -92,7 +92,7 @@ func Read(src *text.Source) (*model.Model, error) {
 		return nil, err
 	}
 	m := &model.Model{Name: head.Name.Text}
-	scope := expr.NewScope(src, m, expr.Rules{ExactValues: true})
+	scope := expr.NewScope(src, m, expr.Rules{ExactValues: true, BareValues: true})
 	for i := range head.Parameters {
 		if err := declare(scope, &head.Parameters[i]); err != nil {
 			return nil, err

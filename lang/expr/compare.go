@@ -66,17 +66,21 @@ func (s *Scope) negateIf(negate bool, e *model.Expr) *model.Expr {
 }
 
 // meansValue settles a bare word that names both parameter q and a value of p.
-// It is the value unless comparing the two parameters makes sense.
+// Where either reading makes sense, the format decides, and a warning says how.
 func (s *Scope) meansValue(p, q int, word *Node) bool {
 	params := s.Model.Params
 	if word.Op != Name || params[p].Kind != model.Enum || len(s.matches(p, word.Text)) == 0 {
 		return false
 	}
-	if p == q || params[q].Kind != model.Enum {
+	switch {
+	case p == q || params[q].Kind != model.Enum:
 		return true
+	case s.BareValues:
+		s.Warnf(word.Offset, "%q is taken as the value of %q, not as the parameter of that name", word.Text, params[p].Name)
+	default:
+		s.Warnf(word.Offset, "%q is taken as the parameter; for the value of %q, put it in double quotes", word.Text, params[p].Name)
 	}
-	s.Warnf(word.Offset, "%q is taken as the parameter; for the value of %q, put it in double quotes", word.Text, params[p].Name)
-	return false
+	return s.BareValues
 }
 
 // takes reports whether n is to be sought among p's values, rather than computed with.

@@ -14,6 +14,8 @@ import (
 type Rules struct {
 	IgnoreNameCase bool
 	ExactValues    bool // letter case counts in values
+	// BareValues prefers a value to a parameter of the same name, in a format whose values have no quotes.
+	BareValues bool
 	// Loose is PICT's way: a value that matches nothing is only a warning, and
 	// parameters whose values are all numbers compare as numbers.
 	Loose bool
