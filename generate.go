@@ -7,6 +7,8 @@ import (
 
 	"github.com/covary/covary/cover"
 	"github.com/covary/covary/gen"
+	"github.com/covary/covary/gen/negative"
+	"github.com/covary/covary/gen/submodel"
 )
 
 type (
@@ -55,11 +57,16 @@ func Generate(ctx context.Context, m *Model, opt Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	build, strength := gen.Builder(gen.Generate), goals[0].Strength
+	if len(m.SubModels) > 0 && opt.Strength != RelationsOnly {
+		base, _ := baseGoal(m, opt.Strength, opt.Cover)
+		build, strength = submodel.Builder(build, base), base.Strength
+	}
 	engine := gen.Options{Effort: opt.Effort, Seed: opt.Seed, Jobs: opt.Jobs, Progress: opt.Progress}
 	if opt.Time > 0 {
 		engine.Deadline = time.Now().Add(opt.Time)
 	}
-	suite, err := gen.Generate(ctx, m.Positive(), goals, engine)
+	suite, err := negative.Generate(ctx, m, goals, engine, build, gen.Generate)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +74,7 @@ func Generate(ctx context.Context, m *Model, opt Options) (*Result, error) {
 		return nil, err
 	}
 	return &Result{
-		Rows: suite.Rows, Strength: goals[0].Strength, LowerBound: suite.LowerBound,
+		Rows: suite.Rows, Strength: strength, LowerBound: suite.LowerBound,
 		SolverCalls: suite.SolverCalls, Impossible: suite.Impossible, Interrupted: suite.Interrupted,
 	}, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/covary/covary/gen/submodel"
 	"github.com/covary/covary/model"
 )
 
@@ -25,7 +26,8 @@ const (
 )
 
 // Goals returns what a suite must cover: the selected parameters at the given
-// strength, then each of the model's relations. Output parameters are left out.
+// strength, then each of the model's relations. Output parameters are left out, and
+// a sub-model raises or lowers the strength among its own parameters.
 // A strength of zero is DefaultStrength, lowered if there are too few parameters.
 func Goals(m *Model, strength int, cover Cover) ([]Goal, error) {
 	var goals []Goal
@@ -34,7 +36,9 @@ func Goals(m *Model, strength int, cover Cover) ([]Goal, error) {
 		if err != nil {
 			return nil, err
 		}
-		goals = append(goals, base)
+		if goals, err = submodel.Goals(m, base); err != nil {
+			return nil, err
+		}
 	}
 	for _, r := range m.Relations {
 		params := slices.Compact(slices.Sorted(slices.Values(r.Params)))

@@ -22,6 +22,12 @@ const (
 	MaxDerivation = 50_000_000 // steps spent deriving minimum forbidden tuples; a few seconds
 )
 
+// Limits on sub-models and base choices, whose combinations multiply.
+const (
+	MaxGoals    = 5_000   // sets of parameters to cover, when sub-models have an order below the strength
+	MaxBaseRows = 100_000 // combinations of base choices
+)
+
 // Limits on UVL.
 const (
 	MaxAttributeDepth = 100    // nesting of attributes; real models have two levels
