@@ -108,12 +108,12 @@ func (b *binder) condition(n *expr.Node, required bool) (*model.Expr, error) {
 // flag binds a name that stands as a condition.
 func (b *binder) flag(n *expr.Node) (*model.Expr, error) {
 	b.selects = true
+	if truth, ok := b.truth(n); ok {
+		return expr.Constant(truth), nil
+	}
 	in, attribute, err := b.reference(n)
 	switch {
 	case err != nil:
-		if truth, ok := expr.Truth(n.Text); ok && n.Op == expr.Name {
-			return expr.Constant(truth), nil
-		}
 		return nil, err
 	case attribute == nil:
 		return b.Selected(in.param), nil
@@ -124,6 +124,12 @@ func (b *binder) flag(n *expr.Node) (*model.Expr, error) {
 		}
 	}
 	return nil, b.errorf(n, "%q is not true or false, so compare it with a value", n.Text)
+}
+
+// truth reads true and false, unless a feature has the name.
+func (b *binder) truth(n *expr.Node) (truth, ok bool) {
+	truth, ok = expr.Truth(n.Text)
+	return truth, ok && n.Op == expr.Name && b.lookUp(n.Text) == nil
 }
 
 // reference resolves "Feature" or "Feature.attribute".

@@ -2,9 +2,63 @@ package uvl
 
 import (
 	"math/big"
+	"slices"
+	"strings"
 
+	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang/expr"
+	"github.com/covary/covary/model"
 )
+
+func (b *binder) function(n *expr.Node) (*term, error) {
+	name, names := strings.ToLower(n.Text), []string{"sum", "avg", "len", "floor", "ceil"}
+	switch {
+	case !slices.Contains(names, name):
+		d := b.errorf(n, "unknown function %q", n.Text)
+		d.Hint = text.DidYouMean(n.Text, names)
+		return nil, d
+	case len(n.Args) == 0:
+		return nil, b.errorf(n, "%s needs an argument", name)
+	case name == "sum" || name == "avg":
+		sum, count, err := b.aggregate(n)
+		if err != nil || name == "sum" {
+			return sum, err
+		}
+		return apply(model.OpDiv, sum, count), nil
+	case len(n.Args) > 1:
+		return nil, b.errorf(n, "%s takes one argument", name)
+	case name == "len":
+		return b.length(&n.Args[0])
+	}
+	t, err := b.number(&n.Args[0])
+	switch {
+	case err != nil:
+		return nil, err
+	case name == "ceil":
+		return negated(floor(negated(t))), nil
+	}
+	return floor(t), nil
+}
+
+func floor(t *term) *term { return &term{op: opFloor, args: [2]*term{t}, factors: t.factors + 1} }
+
+func (b *binder) length(n *expr.Node) (*term, error) {
+	t, err := b.operand(n)
+	switch {
+	case err != nil:
+		return nil, err
+	case !t.isText():
+		return nil, b.errorf(n, "len takes text, and this is a number")
+	case t.op == opText:
+		t.typed.measured = true
+		return &term{op: opLength, typed: t.typed}, nil
+	}
+	length := &term{op: opConstant, number: lengthOf(t.text), owners: t.owners}
+	if t.owners != nil {
+		length.op = opWeighted
+	}
+	return length, nil
+}
 
 // aggregate binds the arguments of sum or avg: an attribute, with or without
 // the feature whose subtree it is limited to, or else a list of numbers.
