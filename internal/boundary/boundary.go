@@ -12,6 +12,7 @@ package boundary
 import (
 	"math/big"
 	"slices"
+	"strings"
 )
 
 // Variable is a number that needs values.
@@ -47,9 +48,9 @@ type Sample struct {
 
 // Budgets. They count work, so that results do not depend on the machine.
 const (
-	maxDerived = 64      // edges that elimination adds for one variable
-	maxPoints  = 500     // kept after each variable
-	maxWork    = 300_000 // signs computed for one variable, from all points but the first
+	maxPairs  = 32      // of bounds on one variable that elimination crosses, with bans and without
+	maxPoints = 300     // kept after each variable
+	maxWork   = 200_000 // terms computed for a set of tied variables, beyond those of a single point
 )
 
 // Values returns a sample for each variable.
@@ -95,6 +96,7 @@ type search struct {
 	samples []Sample
 	edges   [][]Edge // by their last variable
 	known   map[string]bool
+	work    int
 }
 
 // point gives values to the variables up to v.
@@ -113,17 +115,17 @@ func (p *point) value(v int) *big.Rat {
 	return p.x
 }
 
-// file adds an edge, and reports whether it is new.
-func (s *search) file(e Edge) bool {
+// file adds an edge, if it is new.
+func (s *search) file(e Edge) {
 	in := e.Poly.variables()
-	key := e.Poly.Key()
-	if len(in) == 0 || s.known[key] && e.Banned == 0 {
-		return false
+	plain := e.Poly.Key()
+	key := plain + strings.Repeat("!", int(e.Banned))
+	if len(in) == 0 || s.known[key] {
+		return
 	}
-	s.known[key] = true
+	s.known[plain], s.known[key] = true, true
 	last := in[len(in)-1]
 	s.edges[last] = append(s.edges[last], e)
-	return true
 }
 
 // seed gives v the values around the edges that mention it alone.

@@ -9,6 +9,7 @@ import (
 // decompose finds values for variables that edges tie together.
 func (s *search) decompose(group []int) {
 	complete := true
+	s.work = 0
 	for _, v := range slices.Backward(group) {
 		complete = s.eliminate(v) && complete
 	}
@@ -56,39 +57,78 @@ func (s *search) adopt(points []*point) {
 // change places. It reports whether it added them all.
 func (s *search) eliminate(v int) (all bool) {
 	all = true
-	var moving, fixed []Poly // each scaled so that v's coefficient is one
+	var moving, fixed []Edge // each of the form v - bound
 	for _, x := range s.vars[v].Listed {
-		fixed = append(fixed, Var(v).Plus(-1, Constant(x)))
+		fixed = append(fixed, Edge{Poly: Var(v).Plus(-1, Constant(x))})
 	}
 	for _, e := range s.edges[v] {
 		if e.Poly.Degree() > 1 {
 			all = false
 			continue
 		}
-		scaled := e.Poly.Times(Constant(new(big.Rat).Inv(e.Poly[product(v)])))
-		if len(scaled.variables()) > 1 {
-			moving = append(moving, scaled)
+		slope := e.Poly[product(v)]
+		if e.Poly = e.Poly.Times(Constant(new(big.Rat).Inv(slope))); slope.Sign() < 0 {
+			e.Banned = e.Banned.mirrored()
+		}
+		if len(e.Poly.variables()) > 1 {
+			moving = append(moving, e)
 		} else {
-			fixed = append(fixed, scaled)
+			fixed = append(fixed, e)
 		}
 	}
-	added, gaps := 0, []int64{0}
-	if s.vars[v].Whole {
-		gaps = []int64{0, -1, 1} // no integer lies between bounds that differ by one
-	}
-	for i, p := range moving {
-		for _, q := range slices.Concat(fixed, moving[:i]) {
-			for _, gap := range gaps {
-				if s.file(Edge{Poly: p.Plus(-1, q).Plus(gap, Constant(big.NewRat(1, 1))), derived: true}) {
-					added++
+	// Edges with bans come first, for they keep the search away from dead ends.
+	for _, banning := range [...]bool{true, false} {
+		tried := 0
+		for i, p := range moving {
+			for _, q := range slices.Concat(fixed, moving[:i]) {
+				if opposed(p, q) != banning {
+					continue
 				}
-			}
-			if added >= maxDerived {
-				return false
+				if tried++; tried > maxPairs || s.work > maxWork {
+					return false
+				}
+				s.cross(v, p, q)
 			}
 		}
 	}
 	return all
+}
+
+func (s Signs) mirrored() Signs { return s&Zero | s&Negative<<2 | s&Positive>>2 }
+
+// opposed reports whether one edge keeps a variable above its bound, and the other below its own.
+func opposed(p, q Edge) bool { return p.Banned&q.Banned.mirrored()&^Zero != 0 }
+
+// cross adds the edge at which the bounds of p and q meet. Where they are
+// opposed, there must be room between them (Fourier and Motzkin).
+func (s *search) cross(v int, p, q Edge) {
+	meeting := Edge{Poly: p.Poly.Plus(-1, q.Poly), derived: true}
+	s.work += len(p.Poly) + len(q.Poly)
+	if opposed(p, q) {
+		meeting.Banned = p.Banned&q.Banned.mirrored() | (p.Banned|q.Banned)&Zero
+	}
+	s.file(meeting)
+	if !s.vars[v].Whole {
+		return
+	}
+	// No integer lies strictly between whole bounds that differ by one.
+	tight := p.Banned&q.Banned&Zero != 0 && s.isWhole(p.Poly) && s.isWhole(q.Poly)
+	for gap, side := range [...]Signs{Negative, 0, Positive} {
+		near := Edge{Poly: meeting.Poly.Plus(int64(gap-1), Constant(big.NewRat(1, 1))), derived: true}
+		if tight && meeting.Banned == side|Zero {
+			near.Banned = meeting.Banned
+		}
+		s.file(near)
+	}
+}
+
+func (s *search) isWhole(p Poly) bool {
+	for _, c := range p {
+		if !c.IsInt() {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(p.variables(), func(v int) bool { return !s.vars[v].Whole })
 }
 
 // extend gives each point the values of v that lead to new combinations of signs.
@@ -97,11 +137,17 @@ func (s *search) extend(points []*point, v, spread int) (longer []*point, all bo
 	used := slices.Clone(s.samples[v].Values) // tried first, to keep the values few
 	stated := slices.IndexFunc(append(slices.Clip(edges), Edge{derived: true}), func(e Edge) bool { return e.derived })
 	seen := map[string]bool{}
-	work := 0
+	terms := 0
+	for _, e := range edges {
+		terms += len(e.Poly)
+	}
+	// Half of what is left, so that later variables get their turn.
+	limit := (s.work + maxWork) / 2
 	for _, p := range points {
-		if work > maxWork || len(longer) >= maxPoints {
+		if s.work > limit && len(longer) > 0 || len(longer) >= maxPoints {
 			return longer, false
 		}
+		s.work += terms
 		through := curves(edges, v, p)
 		candidates := slices.Clone(used)
 		if variable.Listed == nil {
@@ -109,7 +155,7 @@ func (s *search) extend(points []*point, v, spread int) (longer []*point, all bo
 		}
 		known := len(used)
 		for i, x := range candidates {
-			work += len(edges) + 1
+			s.work += len(edges) + 1
 			own, ok := signs(edges, through, x)
 			if !ok {
 				continue

@@ -1,7 +1,9 @@
 package uvl
 
 import (
+	"fmt"
 	"math/big"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -121,6 +123,7 @@ func (r *reader) chooseValues() error {
 			return err
 		}
 	}
+	var partial []*instance
 	for i, v := range r.typed {
 		if !v.listed && v.owner.kind != textual {
 			for _, x := range samples[i].Values {
@@ -128,11 +131,18 @@ func (r *reader) chooseValues() error {
 			}
 		}
 		if !v.listed && samples[i].Partial && v.owner == v.owner.instances[0] {
-			r.Warn(v.owner.pos, "the values drawn for %q may miss cases that its constraints allow; list them with {values [...]}", v.owner.name)
+			partial = append(partial, v.owner)
 		}
 		if err := r.publish(v); err != nil {
 			return err
 		}
+	}
+	if partial != nil {
+		subject := strconv.Quote(partial[0].name)
+		if len(partial) > 1 {
+			subject += fmt.Sprintf(" and %d more", len(partial)-1)
+		}
+		r.Warn(partial[0].pos, "the values drawn for %s may miss cases that the constraints allow; list them with {values [...]}", subject)
 	}
 	return nil
 }
