@@ -50,6 +50,7 @@ type Sample struct {
 const (
 	maxPairs  = 32      // of bounds on one variable that elimination crosses, with bans and without
 	maxPoints = 300     // kept after each variable
+	minPoints = 3       // kept even when the work is spent
 	maxWork   = 200_000 // terms computed for a set of tied variables, beyond those of a single point
 )
 

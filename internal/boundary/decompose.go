@@ -155,7 +155,9 @@ func (s *search) extend(points []*point, v, spread int) (longer []*point, all bo
 		}
 		known := len(used)
 		for i, x := range candidates {
-			s.work += len(edges) + 1
+			if s.work += len(edges) + 1; s.work > 2*maxWork && len(longer) >= minPoints {
+				return longer, false
+			}
 			own, ok := signs(edges, through, x)
 			if !ok {
 				continue

@@ -32,10 +32,7 @@ func (r *reader) constrain(m *module) error {
 	}
 	for _, c := range m.constraints {
 		b := binder{reader: r, module: m, pos: m.src.Pos(c.Offset)}
-		written := c.Text
-		if strings.Contains(written, "\n") {
-			written = strings.Join(strings.Fields(written), " ")
-		}
+		written := expr.OneLine(c.Span)
 		for more := true; more; more = b.choice.next(b.repeated) {
 			if err := b.state(&c.formula, written); err != nil {
 				return err

@@ -26,27 +26,29 @@ type constraint struct {
 
 type parser struct {
 	*file
+	scanner  *expr.Scanner
 	section  string
 	outline  featuretree.Outline
 	features []*declaration // that enclose the current line
 }
 
 func parse(src *text.Source) (*file, error) {
-	p := parser{file: &file{src: src}}
+	p := parser{file: &file{src: src}, scanner: &expr.Scanner{Dialect: &dialect, Source: src}}
 	var margin string // the indentation of headings: none, unless the whole text was pasted indented
 	for at := 0; ; {
-		line, err := nextStatement(src, at)
+		line, err := nextStatement(p.scanner, at)
 		if err != nil {
 			return nil, err
 		}
 		if line.Text == "" {
 			break
 		}
+		p.scanner.Reset(line.Span)
 		if at == 0 {
 			margin = line.indent
 		}
 		if at = line.End(); line.indent == margin || line.indent == "" {
-			err = p.heading(line)
+			err = p.heading()
 		} else {
 			err = p.entry(line)
 		}
@@ -60,8 +62,8 @@ func parse(src *text.Source) (*file, error) {
 	return p.file, p.checkGroups(0)
 }
 
-func (p *parser) heading(line statement) error {
-	h, err := headingGrammar.Parse(scanner(p.src, line.Span))
+func (p *parser) heading() error {
+	h, err := headingGrammar.Parse(p.scanner)
 	if err != nil {
 		return err
 	}
@@ -72,7 +74,7 @@ func (p *parser) heading(line statement) error {
 }
 
 func (p *parser) entry(line statement) error {
-	s := scanner(p.src, line.Span)
+	s := p.scanner
 	switch p.section {
 	case "include":
 		return p.level(line)
@@ -82,8 +84,8 @@ func (p *parser) entry(line statement) error {
 		return err
 	case "constraints":
 		c := new(constraint)
-		if !parsesWhole(s, &c.formula) {
-			_, err := constraintGrammar.Parse(scanner(p.src, line.Span)) // for its message
+		if !s.Whole(&c.formula) {
+			_, err := constraintGrammar.Parse(s) // for its message
 			return err
 		}
 		c.Span, _ = s.Statement()
@@ -96,9 +98,9 @@ func (p *parser) entry(line statement) error {
 			return err
 		}
 		if depth%2 == 1 {
-			return p.group(s, depth/2, pos)
+			return p.group(depth/2, pos)
 		}
-		return p.feature(s, depth/2, pos)
+		return p.feature(depth/2, pos)
 	}
 	return p.src.Errorf(line.Offset, `expected a heading such as "features" before this indented line`)
 }
@@ -129,8 +131,8 @@ func (p *parser) checkGroups(level int) error {
 	return nil
 }
 
-func (p *parser) group(s *expr.Scanner, level int, pos model.Pos) error {
-	line, err := groupGrammar.Parse(s)
+func (p *parser) group(level int, pos model.Pos) error {
+	line, err := groupGrammar.Parse(p.scanner)
 	if err != nil {
 		return err
 	}
@@ -160,10 +162,10 @@ func (b *bounds) parse(pos model.Pos) (least, most int, err error) {
 	return featuretree.ParseBounds(b.Lower.Text, upper, pos)
 }
 
-func (p *parser) feature(s *expr.Scanner, level int, pos model.Pos) error {
+func (p *parser) feature(level int, pos model.Pos) error {
 	line, err := new(featureLine), error(nil)
-	if trial := *s; strings.Contains(s.Rest().Text, "{") || !parsesWhole(&trial, &line.First) {
-		if line, err = featureGrammar.Parse(s); err != nil {
+	if !p.scanner.Whole(&line.First) {
+		if line, err = featureGrammar.Parse(p.scanner); err != nil {
 			return err
 		}
 	}

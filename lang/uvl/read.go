@@ -14,13 +14,15 @@ import (
 	"strings"
 
 	"github.com/covary/covary/internal/text"
+	"github.com/covary/covary/lang/expr"
 	"github.com/covary/covary/lang/featuretree"
 	"github.com/covary/covary/model"
 )
 
 // Detect reports whether the first statement is one of UVL's headings.
 func Detect(content string) bool {
-	s := scanner(&text.Source{Text: content}, text.Span{Text: content})
+	s := expr.Scanner{Dialect: &dialect, Source: &text.Source{Text: content}}
+	s.Reset(text.Span{Text: content})
 	first, err := s.Next()
 	if err != nil {
 		return false

@@ -3,9 +3,6 @@ package uvl
 import (
 	"strings"
 
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang/expr"
 	"github.com/covary/covary/model"
@@ -17,22 +14,10 @@ type statement struct {
 	indent string
 }
 
-func scanner(src *text.Source, part text.Span) *expr.Scanner {
-	s := &expr.Scanner{Dialect: &dialect, Source: src}
-	s.Reset(part)
-	return s
-}
-
-// parsesWhole reads a statement that is one name or one formula, as nearly all
-// of a large model is. It saves participle's reflection.
-func parsesWhole(s *expr.Scanner, into participle.Parseable) bool {
-	tokens, err := lexer.Upgrade(s)
-	return err == nil && into.Parse(tokens) == nil && tokens.Peek().EOF()
-}
-
 // nextStatement returns the first statement from an offset on; at the end of the file its text is empty.
-func nextStatement(src *text.Source, from int) (statement, error) {
-	s := scanner(src, text.Span{Text: src.Text[from:], Offset: from})
+func nextStatement(s *expr.Scanner, from int) (statement, error) {
+	src := s.Source
+	s.Reset(text.Span{Text: src.Text[from:], Offset: from})
 	if !s.More() {
 		return statement{}, nil
 	}

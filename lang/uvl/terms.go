@@ -42,15 +42,21 @@ func apply(op model.Op, a, b *term) *term {
 	return t
 }
 
-// total adds terms in a balanced tree, which stays shallow.
+// total adds terms one at a time, which makes the fewest clauses. Very long sums
+// are halved first, to stay shallow.
 func total(terms []*term) *term {
-	switch len(terms) {
-	case 0:
+	const longestChain = 1000
+	switch n := len(terms); {
+	case n == 0:
 		return constant(0)
-	case 1:
-		return terms[0]
+	case n > longestChain:
+		return apply(model.OpAdd, total(terms[:n/2]), total(terms[n/2:]))
 	}
-	return apply(model.OpAdd, total(terms[:len(terms)/2]), total(terms[len(terms)/2:]))
+	sum := terms[0]
+	for _, t := range terms[1:] {
+		sum = apply(model.OpAdd, sum, t)
+	}
+	return sum
 }
 
 // comparison waits for the values of typed features. Then its result replaces slot.
