@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/model"
 )
@@ -59,6 +61,9 @@ func (m *Matcher) Value(p int, cell string) (int, bool) {
 	if rest, marked := strings.CutPrefix(cell, "~"); marked {
 		v, ok := m.values[p].find(rest)
 		return v, ok && param.Values[v].Role == model.Invalid
+	}
+	if v, ok := m.values[p].exact[respelt(cell)]; ok {
+		return v, true
 	}
 	if n, ok := integer(cell); ok && param.Kind == model.Int {
 		v := slices.IndexFunc(param.Values, func(v model.Value) bool { return v.Number() == n })
@@ -124,6 +129,20 @@ func boolean(cell string) (int, bool) {
 	return 0, false
 }
 
+// respelt undoes a spreadsheet's exponent or decimal comma. It leaves zeros alone,
+// because versions 3.1 and 3.10 are different values.
+func respelt(cell string) string {
+	if whole, fraction, ok := strings.Cut(cell, ","); ok && len(fraction) != 3 {
+		if _, err := strconv.ParseFloat(whole+"."+fraction, 64); err == nil {
+			cell = whole + "." + fraction
+		}
+	}
+	if x, err := strconv.ParseFloat(cell, 64); err == nil && strings.ContainsAny(cell, "eE") {
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	}
+	return cell
+}
+
 // integer reads a whole number as spreadsheets show it. It refuses 1.000 and
 // 1,000, which are one in some countries and a thousand in others.
 func integer(cell string) (int64, bool) {
@@ -170,5 +189,7 @@ func (s spellings) find(name string) (int, bool) {
 	return max(position, 0), ok && position >= 0
 }
 
-// fold drops letter case, and makes every run of blanks of any kind one space.
-func fold(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
+// fold drops letter case, composes accents, and makes every run of blanks of any kind one space.
+func fold(name string) string {
+	return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(name), " ")))
+}

@@ -140,6 +140,15 @@ func TestAliasesRotate(t *testing.T) {
 	}
 }
 
+func TestCellsMatchValues(t *testing.T) {
+	m := NewMatcher(&model.Model{Params: []model.Param{enum("p", "Z\u00fcrich", "0.5", "3.10", "on", "ON", "1.250")}})
+	for cell, want := range map[string]int{"zu\u0308rich": 0, "0,5": 1, "5.0E-01": 1, "3.10": 2, "3.1": -1, " ON ": 4, "On": -1, "1,250": -1, "~on": -1} {
+		if got, ok := m.Value(0, cell); ok != (want >= 0) || ok && got != want {
+			t.Errorf("%q is value %d (%v), want %d", cell, got, ok, want)
+		}
+	}
+}
+
 func TestWorkbookKeepsTypes(t *testing.T) {
 	m := shop()
 	m.Params[0] = enum("pay", "=1+1", "007")
