@@ -73,7 +73,7 @@ func actsNist(s Suite) layout {
 	l := plain(s, func(b []byte, column int, text string) []byte {
 		return fmt.Appendf(b, "%d = %s=%s\n", column+1, names[column], text)
 	})
-	l.head = actsHeading(s, `"`+actsDontCare+`"`) + "\n------------Test Cases--------------\n\n"
+	l.head = actsHeading(s, `"`+actsDontCare+`"`) + "------------Test Cases--------------\n\n"
 	l.begin = func(b []byte, row int) []byte { return fmt.Appendf(b, "Configuration #%d:\n\n", row+1) }
 	l.free = func(b []byte, p int) ([]byte, error) { return fmt.Appendf(b, "%d = %s\n", p+1, actsDontCare), nil }
 	l.end = "\n-------------------------------------\n\n"

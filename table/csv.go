@@ -48,13 +48,8 @@ func (s *splitter) next() (record, error) {
 	if err != nil {
 		return record{}, err
 	}
-	pos, cells, start := s.lines.pos(), s.cells[:0], 0
-	for i := range len(line) {
-		if line[i] == s.separator {
-			cells, start = append(cells, line[start:i]), i+1
-		}
-	}
-	s.cells = append(cells, line[start:])
+	pos := s.lines.pos()
+	s.slice(line)
 	if !s.quoting || strings.IndexByte(line, '"') < 0 || !slices.ContainsFunc(s.cells, opensQuote) {
 		return record{cells: s.cells, pos: pos, line: line, sliced: true}, nil
 	}
@@ -64,7 +59,7 @@ func (s *splitter) next() (record, error) {
 		s.quoted.TrimLeadingSpace = s.separator != '\t'
 	}
 	s.pending = strings.TrimRight(line, " ") + "\n"
-	cells, err = s.quoted.Read()
+	cells, err := s.quoted.Read()
 	if _, ok := errors.AsType[*csv.ParseError](err); ok {
 		if strings.HasPrefix(line, "#") { // a comment need not be CSV
 			return record{cells: []string{line}, pos: pos, line: line}, nil
@@ -75,6 +70,24 @@ func (s *splitter) next() (record, error) {
 		}
 	}
 	return record{cells: cells, pos: pos, line: line}, err
+}
+
+// slice finds the separators first, in a loop with no branch to mispredict at each cell.
+func (s *splitter) slice(line string) {
+	s.cells = s.cells[:0]
+	start, separator := 0, s.separator
+	for from := 0; from < len(line); from += 255 {
+		var ends [256]uint8
+		n, piece := uint8(0), line[from:min(from+255, len(line))]
+		for i := range len(piece) {
+			ends[n] = uint8(i)
+			n += uint8((uint32(piece[i]^separator) - 1) >> 31)
+		}
+		for _, end := range ends[:n] {
+			s.cells, start = append(s.cells, line[start:from+int(end)]), from+int(end)+1
+		}
+	}
+	s.cells = append(s.cells, line[start:])
 }
 
 func opensQuote(cell string) bool { return strings.HasPrefix(strings.TrimLeft(cell, " "), `"`) }

@@ -119,7 +119,7 @@ func TestLayouts(t *testing.T) {
 		Markdown:    "| pay | qty | member |\n| --- | --- | --- |\n| card | 1 | true |\n| gift voucher | -1 | \\* |\n",
 		ACTSCSV:     heading + "pay,qty,member\ncard,1,TRUE\ngift voucher,-1,*\n",
 		ACTSNumeric: heading + "0 0 0 \n1 2 * \n",
-		ACTSNist: strings.Replace(heading, "'*'", `"(don't care)"`, 1) + "\n------------Test Cases--------------\n\n" +
+		ACTSNist: strings.Replace(heading, "'*'", `"(don't care)"`, 1) + "------------Test Cases--------------\n\n" +
 			"Configuration #1:\n\n1 = pay=card\n2 = qty=1\n3 = member=TRUE\n" + rule +
 			"Configuration #2:\n\n1 = pay=gift voucher\n2 = qty=-1\n3 = (don't care)\n" + rule,
 	} {
