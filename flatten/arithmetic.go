@@ -143,6 +143,9 @@ func (c *compiler) comparison(e *model.Expr, want bool) condition {
 	if l, ok := c.countComparison(e); ok {
 		return condition{lit: signed(l, want)}
 	}
+	if l, ok := c.weightedComparison(e); ok {
+		return condition{lit: signed(l, want)}
+	}
 	a, b := c.term(e.Args[0]), c.term(e.Args[1])
 	if param, x, y := tables(a, b); x != nil {
 		values := make([]bool, len(x))
