@@ -57,3 +57,11 @@ func Limitf(pos Pos, format string, args ...any) *LimitError {
 func (e *LimitError) Error() string {
 	return (&Diagnostic{Pos: e.Pos, Message: e.Message}).Error()
 }
+
+// Limits on event sequences.
+const (
+	MaxEvents           = 2_000
+	MaxSequenceStrength = 5
+	MaxOrderings        = 1 << 28 // events to the power of the strength, for the greedy builder; minutes of work
+	MaxCheckedOrderings = 1 << 33 // the same for checking, which keeps nothing for each
+)
