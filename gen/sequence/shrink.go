@@ -84,7 +84,7 @@ func (s *search) mend(code int) error {
 		if s.waiting {
 			return nil
 		}
-		return s.rewrite(s.tests[s.rng.Intn(len(s.tests))])
+		return s.rewrite(s.tests[s.rng.Intn(len(s.tests))], code)
 	}
 	best, least := move{}, math.MaxInt
 	for _, m := range s.nearby {
@@ -104,7 +104,7 @@ func (s *search) mend(code int) error {
 // findMoves lists the shortest valid moves of one event that make a test hold s.order.
 func (s *search) findMoves() {
 	s.nearby, s.waiting = s.nearby[:0], false
-	s.work += int64(50 + 5*s.t*len(s.tests))
+	s.work += int64(50 + 7*s.t*len(s.tests))
 	first := s.rng.Intn(len(s.tests))
 	for i := range s.tests {
 		if i += first; i >= len(s.tests) {
@@ -134,7 +134,7 @@ func (s *search) findMoves() {
 }
 
 func (s *search) offer(m move) {
-	s.work += int64(5 + 3*len(s.bans[m.event]))
+	s.work += int64(5 + 4*len(s.bans[m.event]) + 4*m.distance*min(len(s.bans[m.event]), 1))
 	i := len(s.nearby)
 	for i > 0 && s.nearby[i-1].distance > m.distance {
 		i--
@@ -146,12 +146,22 @@ func (s *search) offer(m move) {
 	}
 }
 
-// rewrite makes a test hold s.order, which bans can put beyond any single move.
-func (s *search) rewrite(x test) error {
+// rewrite is mend for an order that bans put beyond any single move: the oracle
+// rearranges a test to hold it.
+func (s *search) rewrite(x test, code int) error {
+	before := s.oracle.Work()
 	events, err := s.oracle.Complete(s.order, x.events)
-	s.work += int64(5000 + 100*s.n)
+	s.work += s.oracle.Work() - before
+	old, loss := slices.Clone(x.events), 0
 	for place, event := range events {
+		loss += s.loss(x, event, place)
 		s.carry(x, event, place)
+	}
+	if loss > 0 {
+		s.raise(code)
+		for place, event := range old {
+			s.carry(x, event, place)
+		}
 	}
 	return err
 }

@@ -122,7 +122,7 @@ func (tb *table) gather(left, right model.Ordering, skipLeft, skipRight int) (fa
 			}
 		}
 	}
-	tb.work += int64(20 + 3*tb.length*tb.base)
+	tb.work += int64(30 + 4*tb.length*tb.base)
 	return farLeft, farRight
 }
 
@@ -160,7 +160,7 @@ func (tb *table) loss(x test, event, to int) (loss int) {
 					loss += old[right].weightAt(0) - fresh[right].weightAt(0)
 				}
 			}
-			tb.work += int64(len(tb.left[size]) * (3 + 3*len(rights)))
+			tb.work += int64(len(tb.left[size]) * (5 + 5*len(rights)))
 		}
 		x.swap(at)
 	}
@@ -187,7 +187,7 @@ func (tb *table) carry(x test, event, to int) {
 					tb.cells[left*unit+ba+right].count++
 				}
 			}
-			tb.work += int64(len(tb.left[size]) * (3 + 4*len(rights)))
+			tb.work += int64(len(tb.left[size]) * (5 + 6*len(rights)))
 		}
 		x.swap(at)
 	}

@@ -26,6 +26,7 @@ func (o *Oracle) Complete(order, near model.Ordering) (model.Ordering, error) {
 		assumed = append(assumed, o.lit(e))
 	}
 	for {
+		o.work += int64(5000 + 30*len(o.lits))
 		if ok, err := o.sat.Solve(o.ctx, assumed...); !ok {
 			return nil, err
 		}
@@ -106,6 +107,7 @@ func (o *Oracle) lit(e edge) solver.Lit {
 // test, and the given edges that lie on the cycle.
 func (o *Oracle) sort(edges []edge, near model.Ordering) (test model.Ordering, cycle []edge) {
 	const unseen, open, placed = 0, 1, 2
+	o.work += int64(200 + 20*(len(near)+len(o.long)))
 	state := make([]uint8, len(near))
 	// The edges into each event, as a linked list of positions plus one.
 	head, next := make([]int32, len(near)), make([]int32, len(edges))

@@ -26,6 +26,7 @@ type Oracle struct {
 
 	sat  *solver.SAT
 	lits map[edge]solver.Lit
+	work int64
 }
 
 // edge says that one event comes before another.
@@ -92,6 +93,9 @@ func conflict(ctx context.Context, n int, bans []model.Ban) error {
 	}
 	return void
 }
+
+// Work returns the effort spent so far, in deterministic units of about a nanosecond.
+func (o *Oracle) Work() int64 { return o.work }
 
 // Identity returns n events in their declared order.
 func Identity(n int) model.Ordering {
