@@ -1,0 +1,69 @@
+package count
+
+import (
+	"math/big"
+	"testing"
+
+	"github.com/covary/covary/flatten"
+	"github.com/covary/covary/internal/modeltest"
+	"github.com/covary/covary/internal/rng"
+	"github.com/covary/covary/model"
+)
+
+func solutions(t *testing.T, m *model.Model, budget int64) *big.Int {
+	t.Helper()
+	cnf, err := flatten.Exact(m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	n, err := Solutions(t.Context(), cnf, budget)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return n
+}
+
+// clauses returns booleans under random clauses and at-most-one lists, where components recur.
+func clauses(seed, vars, n int) *model.Model {
+	r, m := rng.Rand(seed), &model.Model{Params: make([]model.Param, vars)}
+	for p := range m.Params {
+		m.Params[p] = model.Param{Kind: model.Bool, Values: model.BoolValues()}
+	}
+	for range n {
+		args := make([]*model.Expr, 2+r.Intn(3))
+		for i := range args {
+			args[i] = model.Is(r.Intn(vars), r.Intn(2))
+		}
+		e := model.Call(model.OpOr, args...)
+		if r.Intn(6) == 0 {
+			e = model.Call([]model.Op{model.OpEq, model.OpLe}[r.Intn(2)], model.Call(model.OpCount, args...), model.Number(1))
+		}
+		m.Constraints = append(m.Constraints, model.Constraint{Expr: e})
+	}
+	return m
+}
+
+func TestAgreesWithBruteForce(t *testing.T) {
+	for seed := range 600 {
+		for _, m := range []*model.Model{modeltest.Random(seed), clauses(seed, 10, seed%16)} {
+			if got, want := solutions(t, m, 1e9), len(modeltest.ValidRows(m)); got.Int64() != int64(want) {
+				t.Fatalf("seed %d: %d solutions, want %d", seed, got, want)
+			}
+		}
+	}
+}
+
+func TestBudgetGivesTheCountOrNothing(t *testing.T) {
+	m := clauses(1, 60, 50)
+	want, refused := solutions(t, m, 1e9), 0
+	for budget := int64(1); budget < 1e9; budget *= 2 {
+		if got := solutions(t, m, budget); got == nil {
+			refused++
+		} else if got.Cmp(want) != 0 {
+			t.Fatalf("budget %d: %d solutions, want %d", budget, got, want)
+		}
+	}
+	if refused == 0 {
+		t.Error("no budget was too small")
+	}
+}

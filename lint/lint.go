@@ -1,0 +1,185 @@
+// Package lint tells a modeller what the constraints really mean, and why.
+//
+// The oracle finds what is impossible. A prover, which can switch constraints
+// off, then shrinks each fact to a set of constraints of which none can be left out.
+package lint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/covary/covary/flatten"
+	"github.com/covary/covary/lint/count"
+	"github.com/covary/covary/model"
+)
+
+// DefaultMaxImplied is how many implied tuples are reported unless told otherwise.
+const DefaultMaxImplied = 1000
+
+// Budgets at normal effort, each in its own engine's steps. They count work, so
+// a report is the same on any machine.
+const (
+	proofSteps  = 4_000_000_000 // for each check
+	censusSteps = 10_000_000_000
+	countSteps  = 500_000_000
+	deriveSteps = 1_000_000 // for each group of constraints
+)
+
+// Options configures Run. The zero value is the default.
+type Options struct {
+	Against    *model.Model // an older version; the report then also says what changed
+	MaxImplied int
+	Budget     float64 // a multiple of the normal work budgets
+}
+
+// Report is what Run found.
+type Report struct {
+	Model          *model.Model
+	Findings       []Finding // in the order of Rules, then by line
+	Configurations *big.Int  // valid rows without invalid values; nil if counting went over budget
+	Pairs          Pairs
+	Notes          []string // each says what a budget or cap left out
+}
+
+// Reaches reports whether any finding is at least this severe.
+func (r *Report) Reaches(s Severity) bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity >= s })
+}
+
+type linter struct {
+	*analysis
+	report *Report
+	scale  float64
+}
+
+func (l *linter) add(f Finding) { l.report.Findings = append(l.report.Findings, f) }
+
+func (l *linter) notef(format string, args ...any) {
+	l.report.Notes = append(l.report.Notes, fmt.Sprintf(format, args...))
+}
+
+func (l *linter) budget(steps float64) int64 { return int64(min(steps*l.scale, 1<<60)) }
+
+// check runs one check on its own budget, and notes what may be lacking if that ends.
+func (l *linter) check(lacking string, run func()) {
+	if !l.within(l.budget(proofSteps), run) {
+		l.notef("The work budget ended: %s.", lacking)
+	}
+}
+
+// Run checks a model. One that no row satisfies gives a finding, not an error.
+func Run(ctx context.Context, m *model.Model, opts Options) (*Report, error) {
+	probes := findProbes(m)
+	never := make([]*model.Expr, len(probes))
+	for i, p := range probes {
+		never[i] = model.Not(p.condition)
+	}
+	a, err := analyse(ctx, m, never)
+	l := &linter{a, &Report{Model: m, Findings: wording(m)}, cmp.Or(opts.Budget, 1)}
+	if conflict, isVoid := conflictOf(err); isVoid {
+		l.void(m, conflict)
+		err = nil
+	} else if err == nil {
+		err = l.checkAll(probes, cmp.Or(opts.MaxImplied, DefaultMaxImplied))
+	}
+	if err == nil && opts.Against != nil {
+		err = l.compare(ctx, opts.Against, m)
+	}
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(l.report.Findings, func(x, y Finding) int {
+		if x.Kind != y.Kind {
+			return x.Kind.rank() - y.Kind.rank()
+		}
+		if x.Kind == Implied && len(x.Params) != len(y.Params) {
+			return len(x.Params) - len(y.Params)
+		}
+		return comparePos(x.Pos, y.Pos)
+	})
+	return l.report, nil
+}
+
+func comparePos(x, y model.Pos) int {
+	return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line))
+}
+
+func (l *linter) void(m *model.Model, conflict []Reason) {
+	f := newFinding(Void, m.Name, "no row can satisfy the model", model.Pos{})
+	if f.Because = conflict; len(conflict) > 0 {
+		f.Pos = conflict[len(conflict)-1].Pos
+	}
+	l.add(f)
+	total := allPairs(m)
+	l.report.Configurations, l.report.Pairs = new(big.Int), Pairs{Total: total, Excluded: total, Exact: true, Live: make([]int, len(m.Params))}
+}
+
+func (l *linter) checkAll(probes []probe, maxImplied int) error {
+	const unexplained = "some explanations are missing or not minimal"
+	l.check("for dead, core and false-optional features, "+unexplained, func() { l.deadValues(); l.falseOptionals() })
+	l.check("some conditions and divisors were not checked", func() { l.probe(probes) })
+	var redundant []int32
+	l.check("some constraints were not checked for redundancy", func() { redundant = l.redundancy() })
+
+	var pairs *census
+	l.check("more tuples may be implied", func() {
+		implied := l.newImpliedTuples(maxImplied)
+		pairs = takeCensus(l.m, l.oracle, l.budget(censusSteps), func(a, b model.Setting) bool { return implied.consider(model.Tuple{a, b}) })
+		if !implied.full && !l.cut {
+			if skipped := implied.longer(int(l.budget(deriveSteps))); skipped > 0 {
+				l.notef("Among %d linked parameters, only implied pairs were sought: their longer forbidden tuples are too many.", skipped)
+			}
+		}
+		if implied.full {
+			l.notef("Only the first %d implied tuples are reported.", maxImplied)
+		}
+	})
+	if l.report.Pairs = pairs.Pairs; !pairs.Exact {
+		l.notef("The work budget ended: more pairs may be excluded or implied, and more features equal.")
+	}
+	l.check("for atomic sets, "+unexplained, func() {
+		for _, members := range pairs.equals {
+			l.atomicSet(members)
+		}
+	})
+	if err := cmp.Or(l.err, l.oracle.Err()); err != nil {
+		return err
+	}
+	return l.count(redundant)
+}
+
+// count leaves out the redundant constraints, which would only tie components together.
+func (l *linter) count(redundant []int32) error {
+	on := slices.Clone(l.positive)
+	for _, c := range redundant {
+		on.set(c, false)
+	}
+	lean := &model.Model{Params: l.m.Params}
+	for i, c := range l.whole.Constraints {
+		if on.has(int32(i)) {
+			lean.Constraints = append(lean.Constraints, c)
+		}
+	}
+	cnf, err := flatten.Exact(lean)
+	if _, tooLarge := errors.AsType[*model.LimitError](err); tooLarge {
+		l.notef("The configurations were not counted: the arithmetic is too wide to turn into clauses.")
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for p, lits := range cnf.Values {
+		for v, value := range lits {
+			if !l.oracle.Live(model.Setting{Param: p, Value: v}) {
+				cnf.Clauses.Add(flatten.Structural, value.Not())
+			}
+		}
+	}
+	if l.report.Configurations, err = count.Solutions(l.ctx, cnf, l.budget(countSteps)); l.report.Configurations == nil {
+		l.notef("The work budget ended before the configurations were counted.")
+	}
+	return err
+}
