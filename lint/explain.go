@@ -21,7 +21,7 @@ type Explanation struct {
 // Explain completes a partial test, or says why that cannot be done.
 // The row holds an invalid value only if the tuple does.
 func Explain(ctx context.Context, m *model.Model, tuple model.Tuple) (*Explanation, error) {
-	e := &Explanation{Model: m, Tuple: model.Tuple{}}
+	e := &Explanation{Model: m}
 	given := model.FreeRow(len(m.Params))
 	for _, s := range tuple {
 		if s.Param < 0 || s.Param >= len(m.Params) || s.Value < 0 || s.Value >= len(m.Params[s.Param].Values) {

@@ -33,7 +33,7 @@ func (l *linter) deadValues() {
 			default:
 				f.Because = l.because(l.positive, tuple)
 			}
-			f.Params = []int{p}
+			f.Values = tuple
 			l.add(f)
 		}
 	}
@@ -61,13 +61,13 @@ func (l *linter) falseOptionals() {
 			continue
 		}
 		for _, child := range g.Children {
-			without := model.Tuple{selected(g.Parent), deselected(child)}
+			without := model.Tuple{deselected(child), selected(g.Parent)}
 			if l.oracle.Possible(without) {
 				continue
 			}
 			param := &l.m.Params[child]
 			f := newFinding(FalseOptional, param.Name, param.Name+" is declared as a choice, but "+l.m.Params[g.Parent].Name+" is never selected without it", param.Pos)
-			f.Params, f.Because = []int{child}, l.because(l.positive, without)
+			f.Values, f.Because = without, l.because(l.positive, without)
 			l.add(f)
 		}
 	}
@@ -81,6 +81,6 @@ func (l *linter) atomicSet(members []int) {
 		names[i], unequal[i] = l.m.Params[p].Name, model.Tuple{selected(p), deselected(members[(i+1)%len(members)])}
 	}
 	f := newFinding(AtomicSet, strings.Join(names, ", "), someOf(names)+" always go together", l.m.Params[members[0]].Pos)
-	f.Params, f.Because = members, l.because(l.positive, unequal...)
+	f.Because = l.because(l.positive, unequal...)
 	l.add(f)
 }

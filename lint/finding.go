@@ -100,8 +100,8 @@ type Finding struct {
 	Subject  string // a feature, "name=value", a combination, or a constraint's text
 	Message  string
 	Pos      model.Pos
-	Params   []int    // the parameters that a finding on features or values is about
-	Because  []Reason // together they cause it, and none can be left out
+	Values   model.Tuple // what no row holds, for the kinds Dead, Core, FalseOptional and Implied
+	Because  []Reason    // together they cause it, and none can be left out
 	Example  *Example
 }
 

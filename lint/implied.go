@@ -60,10 +60,7 @@ func (t *impliedTuples) consider(tuple model.Tuple) bool {
 	t.room--
 	subject := t.m.Describe(tuple)
 	f := newFinding(Implied, subject, "no valid row has "+subject+", though no one constraint says so", t.place(written))
-	for _, s := range tuple {
-		f.Params = append(f.Params, s.Param)
-	}
-	f.Because = t.reasons(minimal)
+	f.Values, f.Because = tuple, t.reasons(minimal)
 	t.add(f)
 	return true
 }
@@ -120,4 +117,3 @@ func (t *impliedTuples) longer(budget int) (skipped int) {
 	}
 	return skipped
 }
-

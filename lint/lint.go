@@ -33,7 +33,7 @@ const (
 type Options struct {
 	Against    *model.Model // an older version; the report then also says what changed
 	MaxImplied int
-	Budget     float64 // a multiple of the normal work budgets
+	Budget     int // a multiple of the normal work budgets
 }
 
 // Report is what Run found.
@@ -53,7 +53,7 @@ func (r *Report) Reaches(s Severity) bool {
 type linter struct {
 	*analysis
 	report *Report
-	scale  float64
+	scale  int
 }
 
 func (l *linter) add(f Finding) { l.report.Findings = append(l.report.Findings, f) }
@@ -62,7 +62,7 @@ func (l *linter) notef(format string, args ...any) {
 	l.report.Notes = append(l.report.Notes, fmt.Sprintf(format, args...))
 }
 
-func (l *linter) budget(steps float64) int64 { return int64(min(steps*l.scale, 1<<60)) }
+func (l *linter) budget(steps float64) int64 { return int64(min(steps*float64(l.scale), 1<<60)) }
 
 // check runs one check on its own budget, and notes what may be lacking if that ends.
 func (l *linter) check(lacking string, run func()) {
@@ -96,8 +96,8 @@ func Run(ctx context.Context, m *model.Model, opts Options) (*Report, error) {
 		if x.Kind != y.Kind {
 			return x.Kind.rank() - y.Kind.rank()
 		}
-		if x.Kind == Implied && len(x.Params) != len(y.Params) {
-			return len(x.Params) - len(y.Params)
+		if x.Kind == Implied && len(x.Values) != len(y.Values) {
+			return len(x.Values) - len(y.Values)
 		}
 		return comparePos(x.Pos, y.Pos)
 	})

@@ -24,11 +24,12 @@ func newSubset(constraints, first int) subset {
 func (s subset) has(constraint int32) bool     { return s[constraint+1] }
 func (s subset) set(constraint int32, in bool) { s[constraint+1] = in }
 
-// question asks for a row that holds a tuple or, if that is nil, that breaks
+// question asks for a row that holds a tuple, or for one that breaks
 // a constraint in one of the ways that its prover tells apart.
 type question struct {
-	tuple model.Tuple
-	way   int32
+	tuple  model.Tuple
+	breaks bool
+	way    int32
 }
 
 type answer int8
@@ -89,7 +90,7 @@ const conflictsBeforeSolver = 1000
 func (p *clauseProver) ways(constraint int32) []question {
 	ways := make([]question, len(p.clausesOf[constraint]))
 	for i, clause := range p.clausesOf[constraint] {
-		ways[i].way = clause
+		ways[i] = question{breaks: true, way: clause}
 	}
 	return ways
 }
@@ -99,7 +100,7 @@ func (p *clauseProver) literals(q question) []lit {
 	for _, s := range q.tuple {
 		p.lits = append(p.lits, p.cnf.Values[s.Param][s.Value])
 	}
-	if q.tuple == nil {
+	if q.breaks {
 		for _, l := range p.clauses.At(int(q.way)) {
 			p.lits = append(p.lits, l.Not())
 		}
@@ -165,12 +166,14 @@ type oracleProver struct {
 	asked int64
 }
 
-func (p *oracleProver) ways(constraint int32) []question { return []question{{way: constraint}} }
+func (p *oracleProver) ways(constraint int32) []question {
+	return []question{{breaks: true, way: constraint}}
+}
 
 func (p *oracleProver) ask(q question, on subset) (answer, []int32, error) {
 	p.asked++
 	wanted := allOf(q.tuple)
-	if q.tuple == nil {
+	if q.breaks {
 		wanted = model.Not(p.m.Constraints[q.way].Expr)
 	}
 	part := &model.Model{Params: p.m.Params, Constraints: []model.Constraint{{Expr: wanted}}}

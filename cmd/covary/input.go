@@ -19,6 +19,7 @@ type modelInput struct {
 	from        string
 	assume      []string
 	constraints []string
+	ownWarnings bool // the command reports the model's warnings itself
 }
 
 // modelFlags adds --from, --assume and --constraints.
@@ -52,7 +53,9 @@ func (a *app) loadModel(ctx context.Context, in *modelInput, path string) (*cova
 			return nil, err
 		}
 	}
-	a.warn(m.Warnings)
+	if !in.ownWarnings {
+		a.warn(m.Warnings)
+	}
 	return covary.Assume(m, in.assume...)
 }
 
