@@ -20,6 +20,13 @@ func power(base, n int) int {
 	return p
 }
 
+func sum(sizes []int) (total int) {
+	for _, v := range sizes {
+		total += v
+	}
+	return total
+}
+
 func product(sizes []int) int {
 	p := 1
 	for _, v := range sizes {

@@ -47,9 +47,14 @@ func (s *searcher) search(whole shape, sizes []int, under, work int) (special ar
 			s.keep(whole, a)
 		}
 	}
-	keep(try(60, func(under int, b *budget) array { return cyclotomic(whole, under, b) }))
+	// Only the family search gains from small columns. The others would build the
+	// whole shape, and have little hope against a caller who has already beaten it.
+	hopeless := under < s.best(whole).rows && 5*sum(sizes) < 4*whole.k*whole.v
+	if !hopeless {
+		keep(try(60, func(under int, b *budget) array { return cyclotomic(whole, under, b) }))
+	}
 	familyShare, partShare := 50, 30
-	if !startersFit(whole, work) {
+	if hopeless || !startersFit(whole, work) {
 		familyShare, partShare = 90, 100
 	}
 	a := try(familyShare, func(under int, b *budget) array { return findFamily(sizes, whole.t, under, &s.rng, b) })
@@ -57,6 +62,9 @@ func (s *searcher) search(whole shape, sizes []int, under, work int) (special ar
 		special, under = a, len(a)
 	} else {
 		keep(a)
+	}
+	if hopeless {
+		return special
 	}
 	try(partShare, func(under int, b *budget) array { s.searchParts(whole, under, b); return nil })
 	keep(try(100, func(under int, b *budget) array { return s.findStarters(whole, under, b) }))

@@ -135,7 +135,7 @@ func (o *orbitSearch) run(r *rng.Rand, b *budget, floor int) array {
 	o.start(r)
 	b.spend(2 * o.starters * len(o.windows))
 	changed := make([]int, o.starters*o.width) // the step at which each cell last changed
-	perClass, moveWork := o.group.orbits+1, 30+4*len(o.places[0])
+	perClass, moveWork := o.group.orbits+1, 40+5*len(o.places[0])
 	for step, stuck := tabu+1, 0; b.above(floor); step++ {
 		target := o.pickUnmet(r)
 		if target < 0 {
