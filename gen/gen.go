@@ -8,6 +8,7 @@ import (
 
 	"github.com/covary/covary/gen/ipog"
 	"github.com/covary/covary/gen/space"
+	"github.com/covary/covary/internal/duo"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver"
 )
@@ -20,7 +21,13 @@ type Options struct {
 	Seed     uint64
 	Jobs     int // threads; zero means one for each core. The rows do not depend on it.
 	// Fixed rows come first, in order, and keep their values. Free cells are filled.
-	Fixed    []model.Row
+	Fixed []model.Row
+	// Start rows are suggestions for the builder, which repairs them and adds what they lack.
+	Start  []model.Row
+	Growth ipog.Growth
+	// MaxRows, if set, cuts a larger suite down to the rows that cover most, by the
+	// weights of their values. Fixed rows count towards it, and are always kept.
+	MaxRows  int
 	Solver   solver.Options
 	Progress func(Progress) // called often, on one goroutine at a time
 }
@@ -39,6 +46,7 @@ type Result struct {
 	LowerBound  int // no complete suite has fewer rows
 	SolverCalls int
 	Impossible  model.Tuple // values that no valid row holds
+	Partial     bool        // MaxRows cut the suite short
 	Interrupted bool        // the context ended while shrinking; Rows is the best suite until then
 }
 
@@ -62,18 +70,21 @@ func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt Optio
 	if err := checkSize(s); err != nil {
 		return Result{}, err
 	}
-	result := Result{LowerBound: max(int(s.Floor()), len(opt.Fixed)), Impossible: impossibleValues(m, oracle)}
-	rows, err := ipog.Build(ctx, s, ipog.Options{Fixed: opt.Fixed, Seed: opt.Seed, Jobs: opt.Jobs, Progress: func(done float64, rows int) {
-		opt.Progress(Progress{Built: done, Rows: rows, LowerBound: result.LowerBound})
-	}})
-	if err != nil {
+	j := &job{Options: opt, ctx: ctx, space: s, pair: duo.New(opt.Jobs), bound: max(int(s.Floor()), len(opt.Fixed))}
+	defer j.pair.Close()
+	if err := j.build(); err != nil {
 		return Result{}, err
 	}
-	result.Rows = make([]model.Row, len(rows))
-	for r, row := range rows {
+	j.improve()
+	result := Result{LowerBound: j.bound, Impossible: impossibleValues(m, oracle)}
+	if result.Partial = opt.MaxRows > 0 && len(j.rows) > max(opt.MaxRows, len(opt.Fixed)); result.Partial {
+		j.fit()
+	}
+	result.Rows = make([]model.Row, len(j.rows))
+	for r, row := range j.rows {
 		result.Rows[r] = row.Values
 	}
-	result.SolverCalls = oracle.Calls()
+	result.SolverCalls, result.Interrupted = oracle.Calls()+j.exactCalls, ctx.Err() != nil
 	return result, nil
 }
 

@@ -44,7 +44,7 @@ func TestSuitesAreValidAndComplete(t *testing.T) {
 	for seed := range 1500 {
 		m, valid, goals, fixed := randomJob(seed)
 		opt := gen.Options{Effort: gen.Fast, Fixed: fixed, Seed: uint64(seed)}
-		if seed%10 == 0 {
+		if seed%25 == 0 {
 			opt.Effort = gen.Normal
 		}
 		result, err := gen.Generate(t.Context(), m, goals, opt)

@@ -229,7 +229,7 @@ func (o *Oracle) Complete(fixed model.Tuple, near model.Row) (model.Row, bool) {
 }
 
 // Implied calls visit with the literals that propagation draws from a live literal, itself first.
-// The slice is valid only during the call.
+// The slice is valid only during the call. A call from within visit adds to the outer literals.
 func (o *Oracle) Implied(l Lit, visit func([]Lit)) {
 	if o.propagator == nil {
 		o.propagator = newPropagator(o.formula, o.settled)

@@ -1,121 +1,91 @@
 package ipog
 
 import (
+	"cmp"
+	"container/heap"
 	"slices"
 
 	"github.com/covary/covary/gen/space"
+	"github.com/covary/covary/internal/bitset"
+)
+
+// Growth is the order in which horizontal growth visits the rows.
+type Growth uint8
+
+const (
+	// Default is BestFirst for small steps and InOrder for large ones. Pairs are
+	// targeted instead: placed hardest first, each in the best of a few rows.
+	Default Growth = iota
+	// InOrder takes the rows first to last, as IPOG does.
+	InOrder
+	// BestFirst always takes the row that gains most, as IPOG-F does (Forbes et al.).
+	BestFirst
+	// Estimated ranks the rows by gains that are refreshed only a few times, in the spirit of IPOG-F2.
+	Estimated
 )
 
 type horizontal struct {
-	gains []uint64
-	uses  []int // by symbol of the step
-	open  []int // rows that hold none of the step's symbols
+	gains    []uint64   // by symbol of the step
+	uses     []int      // by symbol of the step
+	taken    bitset.Set // the rows that are not open
+	targeted bool       // this step leaves the choice of rows to vertical growth
+	open     []offer    // rows that hold none of the step's symbols
 }
 
-var tie = 0
-var order = 0
-var quit = 0
-
-func (b *builder) uncovered() (n uint64) {
-	for _, t := range b.active {
-		if t.goal.Strength > 1 {
-			n += t.uncovered
-		}
-	}
-	return n
+// offer is a row, and the most that it could gain when last asked. Gains only fall.
+type offer struct {
+	row  int
+	gain uint64
 }
 
-// aim points every table that has tuples left at a row.
-func (b *builder) aim(r int) {
+// eachTable visits the tables that have tuples left for horizontal growth.
+func (b *builder) eachTable(visit func(*table)) {
 	for _, t := range b.active {
 		if t.goal.Strength > 1 && t.uncovered > 0 {
-			t.aim(b.rows[r].held)
+			visit(t)
 		}
 	}
 }
 
-func (b *builder) tally() {
-	clear(b.gains)
-	for _, t := range b.active {
-		if t.goal.Strength > 1 && t.uncovered > 0 {
-			t.tally(b.gains)
-		}
-	}
+func (b *builder) finished() bool {
+	left := false
+	b.eachTable(func(*table) { left = true })
+	return !left
 }
+
+func (b *builder) aim(r int) { b.eachTable(func(t *table) { t.aim(b.rows[r].held) }) }
 
 func (b *builder) cover(x symbol) {
 	b.uses[x-b.step.First]++
-	for _, t := range b.active {
-		if t.goal.Strength > 1 && t.uncovered > 0 {
-			t.cover(x)
-		}
-	}
+	b.eachTable(func(t *table) { t.cover(x) })
 }
 
-// growHorizontally gives each row the symbol that covers most, and leaves the cell free if none covers anything.
-func (b *builder) growHorizontally() {
-	size := int(b.step.End - b.step.First)
-	b.gains, b.uses, b.open = slices.Grow(b.gains[:0], size)[:size], append(b.uses[:0], make([]int, size)...), b.open[:0]
-	if b.uncovered() == 0 {
-		return
+// assess works out a row's gains, and returns the greatest that it can take.
+func (b *builder) assess(r int) uint64 {
+	b.aim(r)
+	clear(b.gains)
+	b.eachTable(func(t *table) { t.tally(b.gains) })
+	if x := b.bestSymbol(r); x != space.None {
+		return b.gains[x-b.step.First]
 	}
-	for r := range b.rows {
-		if x := b.heldBy(b.rows[r].held); x == space.None {
-			b.open = append(b.open, r)
-		} else if b.uncovered() > 0 && (len(b.active) > 1 || b.active[0].goal.Strength > 2 || b.uses[x-b.step.First] < 64) {
-			b.aim(r)
+	return 0
+}
+
+// assign gives the row just assessed the best symbol that its witness accepts.
+func (b *builder) assign(r int) {
+	for x := b.bestSymbol(r); x != space.None; x = b.bestSymbol(r) {
+		if b.try(r, x) {
 			b.cover(x)
-		}
-	}
-	if len(b.active) == 1 && b.active[0].goal.Strength == 2 {
-		return
-	}
-	switch order {
-	case 1:
-		slices.Reverse(b.open)
-	case 2:
-		for i := len(b.open) - 1; i > 0; i-- {
-			j := b.rand.Intn(i + 1)
-			b.open[i], b.open[j] = b.open[j], b.open[i]
-		}
-	}
-	for i, r := range b.open {
-		if b.uncovered()*uint64(quit) <= uint64(len(b.open)-i) && quit > 0 || b.uncovered() == 0 || i%256 == 0 && b.stopped() {
 			return
 		}
-		b.aim(r)
-		b.tally()
-		for {
-			x := b.bestSymbol(r)
-			if x == space.None {
-				break
-			}
-			if b.try(r, x) {
-				b.cover(x)
-				break
-			}
-		}
 	}
 }
 
-// bestSymbol breaks ties towards the symbol used least.
+// bestSymbol returns None if no symbol covers anything. Ties go to the symbol used least.
 func (b *builder) bestSymbol(r int) symbol {
-	best, can, ties := -1, b.rows[r].can, 0
+	best, can := -1, b.rows[r].can
 	for v, gain := range b.gains {
-		if gain == 0 || !can.Has(int(b.step.First)+v) {
-			continue
-		}
-		switch {
-		case best < 0 || gain > b.gains[best]:
-			best, ties = v, 1
-		case gain < b.gains[best]:
-		case tie == 0 && b.uses[v] < b.uses[best]:
-			best = v
-		case tie == 1:
-			if ties++; b.rand.Intn(ties) == 0 {
-				best = v
-			}
-		case tie == 3 && b.uses[v] <= b.uses[best]:
+		if gain > 0 && can.Has(int(b.step.First)+v) && (best < 0 || gain > b.gains[best] || gain == b.gains[best] && b.uses[v] < b.uses[best]) {
 			best = v
 		}
 	}
@@ -123,4 +93,115 @@ func (b *builder) bestSymbol(r int) symbol {
 		return space.None
 	}
 	return b.step.First + symbol(best)
+}
+
+// Under targeted growth, so many rows that hold a symbol already are counted at
+// once. They cover nearly all that its holders do, and vertical growth finds the rest.
+const holdersCounted = 64
+
+// BestFirst saves about one row in twenty and takes seven times as long. Up to so many tuples that goes unnoticed.
+const smallStep = 4000
+
+// growHorizontally gives rows the symbol that covers most, and leaves a cell free if none covers anything.
+func (b *builder) growHorizontally() {
+	size := b.step.Size()
+	b.gains, b.uses, b.open = append(b.gains[:0], make([]uint64, size)...), append(b.uses[:0], make([]int, size)...), b.open[:0]
+	if b.targeted = b.growth == Default && len(b.active) == 1 && b.active[0].goal.Strength == 2; b.finished() {
+		return
+	}
+	taken := b.taken[:0]
+	for x := b.step.First; x < b.step.End; x++ {
+		for r := range b.holders[x].All() {
+			if b.finished() || b.targeted && b.uses[x-b.step.First] == holdersCounted {
+				break
+			}
+			b.aim(r)
+			b.cover(x)
+		}
+	}
+	if b.targeted {
+		return
+	}
+	taken = append(taken, make([]uint64, b.room/64)...)
+	for x := b.step.First; x < b.step.End; x++ {
+		for w, word := range b.holders[x] {
+			taken[w] |= word
+		}
+	}
+	b.taken = taken
+	for r := range b.rows {
+		if !taken.Has(r) {
+			b.open = append(b.open, offer{r, ^uint64(0)})
+		}
+	}
+	var uncovered uint64
+	b.eachTable(func(t *table) { uncovered += t.uncovered })
+	switch {
+	case b.growth == BestFirst, b.growth == Default && uncovered <= smallStep && len(b.open) <= smallStep/16:
+		b.bestFirst()
+	case b.growth == Estimated:
+		b.inPasses()
+	default:
+		b.sweep(0)
+	}
+}
+
+// sweep assigns, in order, the open rows that gain more than floor. The others stay open, with their gains.
+func (b *builder) sweep(floor uint64) {
+	left := b.open[:0]
+	for i, o := range b.open {
+		if b.finished() || i%256 == 255 && b.stopped() {
+			left = left[:0]
+			break
+		}
+		if o.gain > floor {
+			if o.gain = b.assess(o.row); o.gain > floor {
+				b.assign(o.row)
+				continue
+			}
+		}
+		if o.gain > 0 {
+			left = append(left, o)
+		}
+	}
+	b.open = left
+}
+
+// inPasses lowers the gain that a row must bring, pass by pass.
+func (b *builder) inPasses() {
+	if len(b.open) == 0 {
+		return
+	}
+	for floor := b.assess(b.open[0].row); len(b.open) > 0; {
+		floor = floor * 2 / 3
+		b.sweep(floor)
+		slices.SortStableFunc(b.open, func(x, y offer) int { return cmp.Compare(y.gain, x.gain) })
+	}
+}
+
+// bestFirst is lazy: it asks a row again only when its last answer leads the others.
+func (b *builder) bestFirst() {
+	queue := offers(b.open) // equal gains in row order make a heap
+	for asked := 1; len(queue) > 0 && !b.finished() && (asked%256 != 0 || !b.stopped()); asked++ {
+		r := queue[0].row
+		queue[0].gain = b.assess(r)
+		if heap.Fix(queue, 0); queue[0].row == r {
+			b.assign(r)
+			queue[0] = queue[len(queue)-1]
+			if queue = queue[:len(queue)-1]; len(queue) > 0 {
+				heap.Fix(queue, 0)
+			}
+		}
+	}
+}
+
+// offers is a heap of fixed size with the greatest gain on top.
+type offers []offer
+
+func (h offers) Len() int      { return len(h) }
+func (h offers) Swap(i, j int) { h[i], h[j] = h[j], h[i] }
+func (h offers) Push(any)      {}
+func (h offers) Pop() any      { return nil }
+func (h offers) Less(i, j int) bool {
+	return h[i].gain > h[j].gain || h[i].gain == h[j].gain && h[i].row < h[j].row
 }

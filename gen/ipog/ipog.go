@@ -10,7 +10,7 @@ import (
 	"context"
 
 	"github.com/covary/covary/gen/space"
-	"github.com/covary/covary/internal/bitset"
+	"github.com/covary/covary/internal/duo"
 	"github.com/covary/covary/internal/rng"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver"
@@ -25,7 +25,8 @@ type Options struct {
 	// Start rows are suggestions, whose values are kept as far as the constraints allow.
 	Start    []model.Row
 	Seed     uint64
-	Jobs     int
+	Growth   Growth
+	Pair     *duo.Pair
 	Progress func(done float64, rows int)
 }
 
@@ -34,6 +35,8 @@ type builder struct {
 	grid
 	ctx    context.Context
 	rand   rng.Rand
+	growth Growth
+	pair   *duo.Pair
 	step   space.Column
 	tables []*table // one for each goal
 	active []*table // those that the step's symbols belong to
@@ -45,7 +48,7 @@ type builder struct {
 
 // Build returns a complete valid suite.
 func Build(ctx context.Context, s *space.Space, opt Options) ([]space.Row, error) {
-	b := &builder{Space: s, ctx: ctx, rand: rng.Rand(opt.Seed)}
+	b := &builder{Space: s, ctx: ctx, rand: rng.Rand(opt.Seed), growth: opt.Growth, pair: opt.Pair}
 	b.initGrid()
 	for _, g := range s.Goals {
 		b.tables = append(b.tables, newTable(s, g))
@@ -135,16 +138,6 @@ func (b *builder) addSuggested(values model.Row) {
 			b.try(r, x)
 		}
 	}
-}
-
-// heldBy returns the symbol of the step that a row holds, or None.
-func (b *builder) heldBy(held bitset.Set) symbol {
-	for x := b.step.First; x < b.step.End; x++ {
-		if held.Has(int(x)) {
-			return x
-		}
-	}
-	return space.None
 }
 
 // Bytes estimates the memory that building a suite of so many rows takes.

@@ -182,7 +182,7 @@ func (b *builder) audition(t *table) int {
 
 func (b *builder) fitIn(t *table, linked bool) int {
 	refusals := 0
-	if len(b.tuple) == 2 && auditions > 1 {
+	if b.targeted {
 		for b.refused = -1; refusals < refusalsBeforeNewRow/2; {
 			r := b.audition(t)
 			if r < 0 {

@@ -46,6 +46,14 @@ func (s Set) Count() (n int) {
 	return n
 }
 
+// CountBoth returns the number of members that s shares with a set of the same length.
+func (s Set) CountBoth(other Set) (n int) {
+	for i, w := range s {
+		n += bits.OnesCount64(w & other[i])
+	}
+	return n
+}
+
 // All yields the members in ascending order.
 func (s Set) All() iter.Seq[int] {
 	return func(yield func(int) bool) {

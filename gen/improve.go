@@ -1,0 +1,160 @@
+package gen
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/covary/covary/gen/bound"
+	"github.com/covary/covary/gen/shrink"
+)
+
+// The budget of normal effort, in work units of about a nanosecond. Wide models
+// need many moves, and each tuple makes a move dearer.
+const (
+	leastWork         = 40e6
+	workPerColumnPair = 4000
+	workPerTuple      = 150
+	mostWork          = 14e9
+)
+
+// Work is done in slices that double up to this size. Between them the searches compare notes.
+const firstSlice, longestSlice = 200_000, 400e6
+
+func (j *job) normalBudget() int64 {
+	columns := float64(len(j.space.Columns))
+	return int64(min(leastWork+workPerColumnPair*columns*columns+workPerTuple*j.space.Tuples(), mostWork))
+}
+
+// budget returns the work allowed; for a deadline, a guess at what will fit.
+func (j *job) budget() int64 {
+	if !j.Deadline.IsZero() {
+		return int64(max(time.Until(j.Deadline), 0))
+	}
+	return j.Effort.Scale() * j.normalBudget()
+}
+
+func (j *job) stopped() bool {
+	return j.ctx.Err() != nil || !j.Deadline.IsZero() && time.Now().After(j.Deadline)
+}
+
+func (j *job) timed() (context.Context, context.CancelFunc) {
+	if j.Deadline.IsZero() {
+		return j.ctx, func() {}
+	}
+	return context.WithDeadline(j.ctx, j.Deadline)
+}
+
+// enough is the size at which there is no point in going on.
+func (j *job) enough() int { return max(j.bound, j.MaxRows) }
+
+func (j *job) shrinkOptions() shrink.Options {
+	return shrink.Options{Seed: j.Seed, Pair: j.pair, Stop: j.stopped}
+}
+
+// improve spends the budget on a smaller suite and a higher bound. The search
+// goes first, so that a construction has to beat a good suite to be used.
+func (j *job) improve() {
+	budget := j.budget()
+	if budget == 0 || len(j.rows) <= j.enough() {
+		return
+	}
+	var spent int64
+	k := shrink.New(j.space, j.rows, budget, j.shrinkOptions())
+	if j.constructible() {
+		share := budget / 2
+		if j.space.Linked() {
+			share = budget / 8
+		}
+		j.search(k, budget/8)
+		if len(j.rows) <= j.enough() || j.stopped() {
+			return
+		}
+		if spent = share / 2; j.construct(len(j.rows), share) {
+			spent, k = budget/8+share, shrink.New(j.space, j.rows, budget-share, j.shrinkOptions())
+		}
+	}
+	if !j.Deadline.IsZero() {
+		budget = math.MaxInt64
+	}
+	j.search(k, budget-spent)
+	if len(j.rows) > j.enough() && j.tiny() {
+		j.settle(j.ctx)
+	}
+}
+
+// search shrinks until it has spent so much in all, turning to the bound whenever a slice brings nothing.
+func (j *job) search(k *shrink.Shrinker, until int64) {
+	if k == nil {
+		return
+	}
+	var proving int64
+	audit, nextExact := k.Spent(), 100*time.Millisecond
+	for slice := int64(firstSlice); k.Rows() > j.enough() && !j.stopped(); slice = min(slice+slice/2, longestSlice) {
+		j.Progress(Progress{Shrinking: true, Built: 1, Rows: k.Rows(), LowerBound: j.bound})
+		left, before := until-k.Spent()-proving, k.Rows()
+		if left <= 0 {
+			break
+		}
+		k.Run(min(slice, left), j.enough())
+		stuck, last := k.Rows() == before, slice >= left
+		if k.Rows() > j.enough() && (stuck || last) && 5*proving < k.Spent() && audit < until/8 {
+			proving += j.raiseBound(k, min(slice, until/8))
+		}
+		if stuck && !j.Deadline.IsZero() && k.Spent() > 3*int64(nextExact) && k.Rows() > j.enough() && j.small(k.Rows()) {
+			j.keep(k)
+			ctx, cancel := context.WithTimeout(j.ctx, min(nextExact, time.Until(j.Deadline)))
+			if nextExact *= 4; j.settle(ctx) {
+				k = shrink.New(j.space, j.rows, until, j.shrinkOptions())
+			}
+			if cancel(); k == nil {
+				return
+			}
+		}
+	}
+	j.keep(k)
+}
+
+func (j *job) keep(k *shrink.Shrinker) {
+	if k.Rows() < len(j.rows) {
+		j.rows = k.Best()
+	}
+}
+
+// raiseBound looks for a larger clique among the tuples that the search finds hardest.
+func (j *job) raiseBound(k *shrink.Shrinker, work int64) int64 {
+	// Enough candidates that each row has some, and few enough for many steps.
+	n := min(max(int(work)/(40*k.Rows()), 4*k.Rows()), 20000+4*k.Rows())
+	if int64(n)*int64(k.Rows()) > 4*work { // too little even to pick a first clique
+		return 0
+	}
+	candidates, listing := k.Hardest(n)
+	clique, searching := bound.Clique(j.space, j.clique, candidates, k.Rows(), work, j.Seed+uint64(k.Spent()), j.stopped)
+	j.clique, j.bound = clique, max(j.bound, len(clique))
+	return listing + searching
+}
+
+// gini takes no budget in work. Without a deadline it therefore gets only questions that are sure to be quick.
+func (j *job) tiny() bool {
+	return len(j.Fixed) == 0 && len(j.space.Columns) <= 6 && len(j.rows) <= min(12, len(j.clique)+2)
+}
+
+func (j *job) small(rows int) bool {
+	return len(j.Fixed) == 0 && rows <= 64 && j.space.Tuples() <= 200_000
+}
+
+// settle has gini prove the suite optimal, or find a smaller one; it reports the latter.
+func (j *job) settle(ctx context.Context) bool {
+	smaller, impossible, calls := bound.Exact(ctx, j.space, j.rows, j.clique)
+	if j.exactCalls += calls; impossible {
+		j.bound = len(j.rows)
+	}
+	return j.rebuild(smaller, len(j.rows))
+}
+
+// fit cuts the suite down to MaxRows.
+func (j *job) fit() {
+	options := j.shrinkOptions()
+	options.Stop = func() bool { return j.ctx.Err() != nil }
+	j.rows = shrink.Fit(j.space, j.rows, j.MaxRows, j.Effort.Scale()*j.normalBudget(), options)
+}
