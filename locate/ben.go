@@ -21,7 +21,7 @@ func (a *Analysis) minimal(ctx context.Context) ([]model.Tuple, error) {
 	var found []model.Tuple
 	open := fullSet(a.Failed)
 	shared := make(set, len(open))
-	for size := 1; size <= a.Order && (size <= a.locator.options.Strength || open.Count() > 0); size++ {
+	for size := 1; size <= len(a.locator.inputs) && a.locator.affordable(e, size) && (size <= a.locator.options.Strength || open.Count() > 0); size++ {
 		wanted := fullSet(a.Failed)
 		if size > a.locator.options.Strength {
 			wanted = slices.Clone(open)
@@ -38,7 +38,7 @@ func (a *Analysis) minimal(ctx context.Context) ([]model.Tuple, error) {
 			}
 			found = append(found, t)
 			subtract(open, s.failures)
-		}, func() bool { return len(found) > maxMinimal })
+		}, func(int) bool { return len(found) > maxMinimal })
 		if err != nil {
 			return nil, err
 		}
@@ -115,8 +115,9 @@ func (a *Analysis) benRank(suspects []model.Tuple, rho suspiciousness) []model.T
 }
 
 // ben is the ranking and refinement of Ghandehari et al. Each top suspect gets
-// a test in the calmest surroundings. It stands as a cause when that test has
-// failed, or when it has failed twice and once with no other suspect beside it.
+// a test in the calmest surroundings, until those that stand explain every
+// failure. A suspect stands when it has failed twice: once in that test, or
+// with no other suspect beside it.
 func (a *Analysis) ben(ctx context.Context) (finding, error) {
 	l, e := a.locator, a.evidence
 	suspects, err := a.minimal(ctx)
@@ -124,33 +125,38 @@ func (a *Analysis) ben(ctx context.Context) (finding, error) {
 		return finding{}, err
 	}
 	rho := a.suspiciousness(suspects)
-	calmest := a.calmest(rho)
+	calmest, open := a.calmest(rho), fullSet(a.Failed)
+	explainsMore := func(t model.Tuple) bool {
+		failures := e.failures(t)
+		meet(failures, failures, open)
+		return failures.Count() > 0
+	}
 	var causes, others []model.Tuple
-	var wanted wishlist
+	failsCalmly := func(t model.Tuple) bool {
+		row := l.complete(t, calmest)
+		return row != nil && e.results[Key(row)] == Fail && !slices.ContainsFunc(causes, row.Holds)
+	}
 	for _, t := range a.benRank(suspects, rho) {
-		stands := false
-		if len(wanted.rows) < benRound {
-			if stands = a.failedAlone(t, suspects); !stands {
-				result, known := wanted.ask(e, l.complete(t, calmest))
-				stands = known && result == Fail
-			}
-		}
-		if stands {
+		if explainsMore(t) && e.failures(t).Count() > 1 && (a.failedAlone(t, suspects) || failsCalmly(t)) {
 			causes = append(causes, t)
+			subtract(open, e.failures(t))
 		} else {
 			others = append(others, t)
+		}
+	}
+	var wanted wishlist
+	for _, t := range others {
+		if len(wanted.rows) < benRound && explainsMore(t) {
+			wanted.ask(e, l.complete(t, calmest))
 		}
 	}
 	return finding{append(causes, others...), len(causes), wanted.rows}, nil
 }
 
-// failedAlone reports whether t is in two failing tests, one of which holds no suspect that t does not force.
+// failedAlone reports whether some failing test holds t, and no suspect that t does not force.
 func (a *Analysis) failedAlone(t model.Tuple, suspects []model.Tuple) bool {
-	failures, forced := a.evidence.failures(t), a.locator.consequences(t)
-	if failures.Count() < 2 {
-		return false
-	}
-	for f := range failures.All() {
+	forced := a.locator.consequences(t)
+	for f := range a.evidence.failures(t).All() {
 		row := a.evidence.failed[f]
 		if !slices.ContainsFunc(suspects, func(u model.Tuple) bool { return row.Holds(u) && !forced.include(u) }) {
 			return true

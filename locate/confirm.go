@@ -20,7 +20,7 @@ func (a *Analysis) confirmations() []model.Row {
 		if own.Count() == 0 {
 			continue
 		}
-		near := slices.Clone(a.example(own))
+		near := slices.Clone(e.failed[first(own)])
 		var changes model.Tuple
 		for _, s := range a.shared(own, l.inputs) {
 			if mentions(cause, s.Param) {

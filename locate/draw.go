@@ -51,18 +51,17 @@ func (a *Analysis) draw(ctx context.Context, random *rng.Rand) (*sample, error) 
 			}
 		}
 	}
+	needed := make([]bool, a.Failed) // failing tests under which the scan meets a class with a queue
 	for _, c := range a.classes.list {
 		if q := queues[c]; q != nil {
+			needed[first(c.failures)] = true
 			rng.Shuffle(random, q.guesses) // or the picks from two classes would rise together
 		}
 	}
 	s := &sample{guesses: make([][]int32, maxDraws)}
-	var c *class
-	var q *queue
 	err := a.locator.scan(ctx, a.evidence, a.Order, func(at *scan) {
-		if next := a.classes.of(at.failures); next != c {
-			c, q = next, queues[next]
-		}
+		c := a.classes.of(at.failures)
+		q := queues[c]
 		if q == nil {
 			return
 		}
@@ -77,6 +76,6 @@ func (a *Analysis) draw(ctx context.Context, random *rng.Rand) (*sample, error) 
 		q.served = due
 		s.combinations = append(s.combinations, pick(a.evidence.failed[at.failure], at.params))
 		s.origin = append(s.origin, at.failure)
-	}, nil)
+	}, func(f int) bool { return !needed[f] })
 	return s, err
 }

@@ -42,6 +42,9 @@ type partial struct {
 // A partial explanation is ranked by what it has paid beyond those prices,
 // which never overstates what the whole will.
 func (p *part) explain(ctx context.Context) ([]explanation, error) {
+	if p.explanations != nil {
+		return p.explanations, nil
+	}
 	price, branches := p.branches()
 	dearest := slices.Clone(p.failures)
 	slices.SortStableFunc(dearest, func(f, g int) int { return cmp.Compare(price[g], price[f]) })
@@ -53,7 +56,7 @@ func (p *part) explain(ctx context.Context) ([]explanation, error) {
 	var done []*partial
 	limit := math.Inf(1)
 	newly := make(set, len(root.open))
-	for beam := []costed[*partial]{{0, root}}; len(beam) > 0; {
+	for beam := []costed[*partial]{{item: root}}; len(beam) > 0; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -84,7 +87,8 @@ func (p *part) explain(ctx context.Context) ([]explanation, error) {
 		}
 		beam = next.sorted()
 	}
-	return shares(done, len(price)), nil
+	p.explanations = shares(done, len(price))
+	return p.explanations, nil
 }
 
 // branches gives each failure its price, and its classes by what they cost beyond the prices.

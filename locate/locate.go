@@ -112,7 +112,7 @@ func (o *Options) settle() error {
 func (l *Locator) Narrow(ctx context.Context, tests []Test, budget int, run func(model.Row) (Result, error)) (*Analysis, error) {
 	tests = slices.Clip(tests)
 	for {
-		a, err := l.Analyze(ctx, tests)
+		a, err := l.analyze(ctx, tests, budget > 0)
 		if err != nil || a.Status == Clear || budget <= 0 {
 			return a, err
 		}

@@ -16,8 +16,9 @@ import (
 
 // part is a set of failing tests that shares no class with the others.
 type part struct {
-	failures []int
-	classes  []*class
+	failures     []int
+	classes      []*class
+	explanations []explanation // once explain has found them
 }
 
 // split divides the classes into parts.
@@ -35,11 +36,8 @@ func split(classes []*class, failed int) []*part {
 	}
 	member := make([]int, len(classes)) // one failure of each class
 	for i, c := range classes {
-		member[i] = -1
+		member[i] = first(c.failures)
 		for f := range c.failures.All() {
-			if member[i] < 0 {
-				member[i] = f
-			}
 			leader[find(f)] = find(member[i])
 		}
 	}

@@ -55,18 +55,20 @@ func (a *Analysis) replay(ctx context.Context, procedure func(model.Row, *wishli
 		}
 	}
 	found.causes, found.wanted = len(found.ranked), wanted.rows
+	return found, nil
+}
 
-	// What the procedure has not settled is ranked by the failures it would explain.
+// addUnsettled follows a procedure's causes with the other suspects, by the failures that they would explain.
+func (a *Analysis) addUnsettled(ctx context.Context, causes []model.Tuple) ([]model.Tuple, error) {
 	rest, err := a.minimal(ctx)
 	top := newBest[model.Tuple](minRanked)
 	for _, t := range rest {
 		cost := -float64(a.evidence.failures(t).Count()) - 1/float64(1+len(t))
-		if cost < top.bar && !slices.ContainsFunc(found.ranked, equalTo(t)) {
+		if cost < top.bar && !slices.ContainsFunc(causes, equalTo(t)) {
 			top.add(cost, t)
 		}
 	}
-	found.ranked = append(found.ranked, top.ranked()...)
-	return found, err
+	return append(causes, top.ranked()...), err
 }
 
 // fic is Zhang and Zhang's FIC_BS. It changes all of a failing test but the

@@ -27,8 +27,8 @@ type scan struct {
 }
 
 // scan visits every suspicious combination of up to order values once, in a
-// fixed order. It stops between failing tests when enough reports true.
-func (l *Locator) scan(ctx context.Context, e *evidence, order int, visit func(*scan), enough func() bool) error {
+// fixed order. It passes over the failing tests for which skip, if set, reports true.
+func (l *Locator) scan(ctx context.Context, e *evidence, order int, visit func(*scan), skip func(failure int) bool) error {
 	split, failWords := bitset.Words(len(e.passed)), bitset.Words(len(e.failed))
 	s := &scan{inputs: l.inputs, order: order, visit: visit, split: split, width: split + failWords}
 	for range order + 1 {
@@ -38,15 +38,17 @@ func (l *Locator) scan(ctx context.Context, e *evidence, order int, visit func(*
 	copy(s.prefixes[0], fullSet(len(e.passed)))
 	s.holders[0] = fullSet(len(e.failed))
 	for f, row := range e.failed {
-		if err := ctx.Err(); err != nil || enough != nil && enough() {
+		if err := ctx.Err(); err != nil {
 			return err
 		}
-		s.failure, s.priors, s.blockers = f, s.priors[:0], s.blockers[:0]
-		for _, p := range l.inputs {
-			s.priors = append(s.priors, l.priors[p][row[p]])
-			s.blockers = append(append(s.blockers, e.passing[p][row[p]]...), e.failing[p][row[p]]...)
+		if skip == nil || !skip(f) {
+			s.failure, s.priors, s.blockers = f, s.priors[:0], s.blockers[:0]
+			for _, p := range l.inputs {
+				s.priors = append(s.priors, l.priors[p][row[p]])
+				s.blockers = append(append(s.blockers, e.passing[p][row[p]]...), e.failing[p][row[p]]...)
+			}
+			s.extend(0, 1)
 		}
-		s.extend(0, 1)
 		s.prefixes[0][split:].Add(f) // what it holds is not to be visited again
 	}
 	return nil
@@ -112,21 +114,27 @@ type class struct {
 type classes struct {
 	list    []*class
 	byHash  map[uint64]*class
-	recent  *class
+	recent  [1 << 12]recentClass // most lookups are for a few classes, and this is quicker than the map
 	members int
 }
 
+type recentClass struct {
+	key   uint64
+	class *class
+}
+
 func (c *classes) of(failures set) *class {
-	if c.recent != nil && slices.Equal(c.recent.failures, failures) {
-		return c.recent
-	}
 	key := hash(failures)
-	if c.recent = c.byHash[key]; c.recent == nil {
-		c.recent = &class{failures: slices.Clone(failures)}
-		c.byHash[key] = c.recent
-		c.list = append(c.list, c.recent)
+	r := &c.recent[key%uint64(len(c.recent))]
+	if r.key == key && r.class != nil {
+		return r.class
 	}
-	return c.recent
+	if r.key, r.class = key, c.byHash[key]; r.class == nil {
+		r.class = &class{failures: slices.Clone(failures)}
+		c.byHash[key] = r.class
+		c.list = append(c.list, r.class)
+	}
+	return r.class
 }
 
 func (c *classes) add(failures set, prior float64) {
@@ -155,12 +163,12 @@ func (l *Locator) classify(ctx context.Context, e *evidence) (*classes, int, err
 	}
 	for ceiling := len(l.inputs); ; {
 		c := &classes{byHash: map[uint64]*class{}}
-		tooMany := func() bool { return order > 1 && len(c.list) > maxClasses }
+		tooMany := func(int) bool { return order > 1 && len(c.list) > maxClasses }
 		if err := l.scan(ctx, e, order, func(s *scan) { c.add(s.failures, s.prior) }, tooMany); err != nil {
 			return nil, 0, err
 		}
 		switch {
-		case tooMany():
+		case tooMany(0):
 			order--
 			ceiling = order
 		case order < ceiling && c.unexplained(len(e.failed)).Count() > 0 && l.affordable(e, order+1):

@@ -14,6 +14,14 @@ func fullSet(n int) set {
 	return s
 }
 
+// first returns the least member of a set, or -1.
+func first(s set) int {
+	for i := range s.All() {
+		return i
+	}
+	return -1
+}
+
 // meet makes s the intersection of a and b.
 func meet(s, a, b set) {
 	for i := range s {
