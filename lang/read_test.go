@@ -228,6 +228,7 @@ func TestWarnings(t *testing.T) {
 	for source, want := range map[string]string{
 		"os: mac, win\n[os] <> \"wni\";":           `did you mean "win"?`,
 		"v: 3.1, 3.10":                             "stay different values",
+		"a: x\nb: x\n{a, b, A}":                    "counts once",
 		"f: f(2), g":                               "with a weight",
 		"a: x, y,":                                 "an empty value",
 		"a @ 3: x\nb: x\nc: x":                     "covered at order 3",

@@ -227,10 +227,15 @@ func (s *Scope) in(n *Node) (*model.Expr, error) {
 	return AnyOf(choices), nil
 }
 
+// size counts the terms of n once its sets are spelt out, up to just past the limit.
 func size(n *Node) int {
 	total := 1
 	for i := range n.Args {
-		total += size(&n.Args[i])
+		terms := size(&n.Args[i])
+		if n.Op == In && i == 0 {
+			terms *= len(n.Args) - 1
+		}
+		total = min(total+terms, model.MaxExpansion+2)
 	}
 	return total
 }

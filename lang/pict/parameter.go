@@ -109,7 +109,8 @@ func (r *reader) distinct(entries []entry) ([]model.Value, error) {
 	suffixes, clashes := map[string]string{}, map[string]bool{}
 	for _, e := range entries {
 		if suffix, seen := suffixes[e.Text]; seen && suffix != e.suffix {
-			clashes[e.Text] = true
+			_, isNumber := expr.Float(e.Text)
+			clashes[e.Text] = !isNumber
 		}
 		suffixes[e.Text] = e.suffix
 	}

@@ -97,9 +97,18 @@ func (r *reader) subModel(line text.Span) error {
 	if strings.Contains(list.Text, r.separator) {
 		separator = r.separator
 	}
-	params, err := r.Params(slices.Collect(list.Split(separator)))
-	if err != nil {
-		return err
+	var params []int
+	listed := map[int]bool{}
+	for name := range list.Split(separator) {
+		p, err := r.Param(name)
+		if err != nil {
+			return err
+		}
+		if listed[p] {
+			r.Warnf(name.Offset, "%q is listed twice, and counts once", name.Text)
+		} else {
+			listed[p], params = true, append(params, p)
+		}
 	}
 	if ok && (order < 1 || order > int64(len(params))) {
 		return r.Source.Errorf(after.Offset, "the order must be from 1 to the number of parameters listed, %d", len(params))
