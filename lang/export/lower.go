@@ -10,9 +10,10 @@ import (
 // lowering rewrites conditions in a target's operators, and folds constants away.
 type lowering struct {
 	*Target
-	model *model.Model
-	row   model.Row
-	spent int // terms added; past the limit, results mean nothing
+	model   *model.Model
+	row     model.Row
+	negated bool // the condition at hand stands under an odd number of negations
+	spent   int  // terms added; past the limit, results mean nothing
 }
 
 // Lower returns constraints that allow the same rows as the given ones and use
@@ -66,7 +67,7 @@ func (l *lowering) condition(e *model.Expr) *model.Expr {
 	case e.Op == model.OpIs || isConstant(e):
 		return e
 	}
-	args := l.conditions(e.Args)
+	args := l.arguments(e)
 	switch e.Op {
 	case model.OpNot:
 		return not(args[0])
@@ -81,11 +82,13 @@ func (l *lowering) condition(e *model.Expr) *model.Expr {
 	return join(e.Op, args...)
 }
 
-func (l *lowering) conditions(args []*model.Expr) []*model.Expr {
-	lowered := make([]*model.Expr, len(args))
-	for i, a := range args {
+func (l *lowering) arguments(e *model.Expr) []*model.Expr {
+	lowered, negated := make([]*model.Expr, len(e.Args)), l.negated
+	for i, a := range e.Args {
+		l.negated = negated != (e.Op == model.OpNot || e.Op == model.OpImplies && i == 0)
 		lowered[i] = l.condition(a)
 	}
+	l.negated = negated
 	return lowered
 }
 
@@ -136,9 +139,9 @@ func (l *lowering) comparison(e *model.Expr) *model.Expr {
 	case native && variable:
 		return e
 	case left.Op == model.OpCount && right.Op == model.OpInt:
-		return l.count(l.conditions(left.Args), func(n int64) bool { return model.Compare(e.Op, n, right.Int) })
+		return l.count(l.arguments(left), func(n int64) bool { return model.Compare(e.Op, n, right.Int) })
 	case left.Op == model.OpInt && right.Op == model.OpCount:
-		return l.count(l.conditions(right.Args), func(n int64) bool { return model.Compare(e.Op, left.Int, n) })
+		return l.count(l.arguments(right), func(n int64) bool { return model.Compare(e.Op, left.Int, n) })
 	}
 	return l.cases(e, e.Params())
 }
@@ -185,22 +188,29 @@ func (l *lowering) atLeast(clauses, conditions []*model.Expr, k int) []*model.Ex
 	return clauses
 }
 
-// cases spells out a condition for each value of each parameter in turn.
+// cases spells out a condition for each value of each parameter in turn. ACTS and
+// PICT multiply out the negation of a constraint, so the cases take the shape
+// that keeps this small: what is forbidden, or under a negation what is allowed.
 func (l *lowering) cases(e *model.Expr, params []int) *model.Expr {
 	if len(params) == 0 {
 		return expr.Constant(l.model.Holds(l.repeat(e), l.row))
 	}
+	outer, inner, decisive := model.OpAnd, model.OpOr, model.OpFalse
+	if l.negated {
+		outer, inner, decisive = model.OpOr, model.OpAnd, model.OpTrue
+	}
 	p, always := params[0], true
-	var choices []*model.Expr
+	var branches []*model.Expr
 	for v := 0; v < len(l.model.Params[p].Values) && l.spend(0); v++ {
 		l.row[p] = uint16(v)
-		rest := l.cases(e, params[1:])
-		if always = always && rest.Op == model.OpTrue; rest.Op != model.OpFalse {
-			choices = append(choices, join(model.OpAnd, model.Is(p, v), rest))
+		rest, guard := l.cases(e, params[1:]), model.Is(p, v)
+		if always = always && rest.Op == decisive; !l.negated {
+			guard = not(guard)
 		}
+		branches = append(branches, join(inner, guard, rest))
 	}
 	if always {
-		return expr.Constant(true)
+		return model.Call(decisive)
 	}
-	return join(model.OpOr, choices...)
+	return join(outer, branches...)
 }
