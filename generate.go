@@ -7,6 +7,7 @@ import (
 
 	"github.com/covary/covary/cover"
 	"github.com/covary/covary/gen"
+	"github.com/covary/covary/gen/blank"
 	"github.com/covary/covary/gen/negative"
 	"github.com/covary/covary/gen/submodel"
 )
@@ -31,52 +32,61 @@ type Options struct {
 	Effort   Effort
 	// Time, if set, replaces the effort's budget: shrinking goes on until that long
 	// after the call began. Only then can the rows differ from run to run.
-	Time     time.Duration
+	Time time.Duration
+	// Extend holds rows that come first, in order, and keep their values. Free cells are
+	// filled. Each row must be valid; NewExtension says why one is not, or repairs it.
+	Extend []Row
+	// DontCare leaves a cell Free where no owed tuple needs it and every valid value is allowed.
+	DontCare bool
 	Seed     uint64
 	Jobs     int            // threads; zero means one for each core
-	Progress func(Progress) // called often, on one goroutine at a time
+	Progress func(Progress) `json:"-"` // called often, on one goroutine at a time
 }
 
-// Result is a suite in which every row is valid and every possible combination occurs.
-type Result struct {
-	Rows        []Row
-	Strength    int
-	LowerBound  int // no complete suite has fewer rows
-	SolverCalls int
-	Impossible  Tuple // values that no valid row holds
-	Interrupted bool  // the context ended while shrinking; Rows is the best suite until then
-}
-
-// Optimal reports whether the suite is proved to be as small as any can be.
-func (r *Result) Optimal() bool { return len(r.Rows) <= r.LowerBound }
-
-// Generate makes a covering suite. The same model and options give the same rows
-// on any machine. If ctx ends before there is a complete suite, its error is returned.
+// Generate makes a covering suite: the valid rows, then the negative ones if the model
+// has invalid values. The same model and options give the same rows on any machine.
+// If ctx ends before there is a complete suite, its error is returned.
 func Generate(ctx context.Context, m *Model, opt Options) (*Result, error) {
+	engine := opt.engine()
 	goals, err := Goals(m, opt.Strength, opt.Cover)
 	if err != nil {
 		return nil, err
 	}
-	build, strength := gen.Builder(gen.Generate), goals[0].Strength
-	if len(m.SubModels) > 0 && opt.Strength != RelationsOnly {
-		base, _ := baseGoal(m, opt.Strength, opt.Cover)
-		build, strength = submodel.Builder(build, base), base.Strength
+	if err := checkGiven(ctx, m, opt.Extend, opt.Jobs); err != nil {
+		return nil, err
 	}
-	engine := gen.Options{Effort: opt.Effort, Seed: opt.Seed, Jobs: opt.Jobs, Progress: opt.Progress}
-	if opt.Time > 0 {
-		engine.Deadline = time.Now().Add(opt.Time)
+	build := gen.Builder(gen.Generate)
+	valid, strength := build, goals[0].Strength
+	if base, err := baseGoal(m, opt.Strength, opt.Cover); err == nil && len(m.SubModels) > 0 {
+		valid, strength = submodel.Builder(build, base), base.Strength
 	}
-	suite, err := negative.Generate(ctx, m, goals, engine, build, gen.Generate)
+	suite, err := negative.Generate(ctx, m, goals, engine, valid, build)
 	if err != nil {
 		return nil, err
+	}
+	if suite.Interrupted {
+		ctx = context.WithoutCancel(ctx)
 	}
 	if err := checkRows(ctx, m, suite.Rows, opt.Jobs); err != nil {
 		return nil, err
 	}
-	return &Result{
-		Rows: suite.Rows, Strength: strength, LowerBound: suite.LowerBound,
-		SolverCalls: suite.SolverCalls, Impossible: suite.Impossible, Interrupted: suite.Interrupted,
-	}, nil
+	if opt.DontCare {
+		if err := blank.Inputs(ctx, m, goals, suite.Rows, opt.Extend); err != nil {
+			return nil, err
+		}
+	}
+	if err := blank.Outputs(ctx, m, suite.Rows, opt.Extend, engine.Solver); err != nil {
+		return nil, err
+	}
+	return newResult(m, suite, strength, len(opt.Extend)), nil
+}
+
+func (opt Options) engine() gen.Options {
+	engine := gen.Options{Effort: opt.Effort, Seed: opt.Seed, Jobs: opt.Jobs, Fixed: opt.Extend, Progress: opt.Progress}
+	if opt.Time > 0 {
+		engine.Deadline = time.Now().Add(opt.Time)
+	}
+	return engine
 }
 
 // checkRows evaluates the constraints as the user wrote them, so that no fault in flattening or search reaches a suite.

@@ -41,3 +41,8 @@ func Supplement(ctx context.Context, m *model.Model, goals []model.Goal, opt Opt
 	result.SolverCalls += oracle.Calls()
 	return result, err
 }
+
+// CheckSize returns the error with which Generate would refuse goals as too large.
+func CheckSize(m *model.Model, oracle *solver.Oracle, goals []model.Goal) error {
+	return checkSize(space.New(m, oracle, goals))
+}

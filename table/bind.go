@@ -167,7 +167,7 @@ func (b *binder) learn(t *target, cell string, column int) (uint16, error) {
 	value, ok := b.matcher.Value(p, cell)
 	switch {
 	case ok:
-	case IsFree(cell):
+	case IsFree(cell), isOpen(&b.bound.Model.Params[p], strings.TrimSpace(cell)):
 		value = model.Free
 	case b.KeepUnknown:
 		b.bound.Unknown = append(b.bound.Unknown, UnknownCell{len(b.bound.Rows), p, strings.Clone(cell)})

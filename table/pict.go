@@ -6,6 +6,25 @@ import (
 	"github.com/covary/covary/model"
 )
 
+// openMark is what PICT writes for an expected result that the constraints leave open.
+const openMark = "?"
+
+func isOpen(p *model.Param, cell string) bool {
+	return p.Output && cell == openMark && !hasValue(p, openMark)
+}
+
+// markOpen makes a layout write openMark in the free cells of output parameters.
+func markOpen(l layout, m *model.Model) layout {
+	free := l.free
+	l.free = func(b []byte, p int) ([]byte, error) {
+		if isOpen(&m.Params[p], openMark) {
+			return l.extra(b, p, openMark), nil
+		}
+		return free(b, p)
+	}
+	return l
+}
+
 // pictText is tab-separated, without quoting. A free cell is empty, as in PICT's seed files.
 func pictText(s Suite) layout {
 	l := plain(s, func(b []byte, column int, text string) []byte {
@@ -28,7 +47,7 @@ func pictText(s Suite) layout {
 		}
 		return l.extra(b, p, ""), nil
 	}
-	return l
+	return markOpen(l, s.Model)
 }
 
 func pictJSON(s Suite) layout {
@@ -42,5 +61,5 @@ func pictJSON(s Suite) layout {
 		return append(b, "\n    }"...)
 	})
 	l.end = "\n  ]"
-	return listed(l, "[", "\n  [", "\n]\n")
+	return listed(markOpen(l, s.Model), "[", "\n  [", "\n]\n")
 }

@@ -1,0 +1,136 @@
+// Package violate makes tests that each break exactly one constraint.
+package violate
+
+import (
+	"context"
+	"slices"
+
+	"github.com/covary/covary/gen"
+	"github.com/covary/covary/model"
+	"github.com/covary/covary/solver"
+)
+
+// Result lists every constraint's first row, then every second row, and so on.
+type Result struct {
+	Rows        []model.Row
+	Breaks      []int // for each row, the position of its constraint
+	Broken      int   // how many constraints some row breaks
+	Unbreakable []int // constraints that no row breaks alone
+	SolverCalls int
+}
+
+// Generate returns, for each constraint that a test may break, rows that break it
+// and no other. Between them they hold every value of the constraint's parameters
+// that such a row can. They hold no invalid value.
+func Generate(ctx context.Context, m *model.Model, opt gen.Options) (Result, error) {
+	sound, err := solver.New(ctx, m.Positive(), opt.Solver)
+	if err != nil {
+		return Result{}, err
+	}
+	// Rows stay close to a valid one, so that a failure has one likely cause.
+	near, _ := sound.Complete(nil, usual(m))
+	switched, targets := withSwitches(m)
+	oracle, err := solver.New(ctx, switched.Positive(), opt.Solver)
+	if err != nil {
+		return Result{}, err
+	}
+	oracle.Seed(opt.Seed)
+	var result Result
+	var rounds [][]test
+	for i, c := range targets {
+		rows := ways(m, oracle, model.Setting{Param: len(m.Params) + i, Value: model.True}, m.Constraints[c].Expr.Params(), near)
+		if len(rows) == 0 {
+			result.Unbreakable = append(result.Unbreakable, c)
+		}
+		for round, row := range rows {
+			if round == len(rounds) {
+				rounds = append(rounds, nil)
+			}
+			rounds[round] = append(rounds[round], test{row, c})
+		}
+		if err := oracle.Err(); err != nil {
+			return Result{}, err
+		}
+	}
+	for _, t := range slices.Concat(rounds...) {
+		result.Rows, result.Breaks = append(result.Rows, t.row), append(result.Breaks, t.breaks)
+	}
+	result.Broken = len(slices.Compact(slices.Sorted(slices.Values(result.Breaks))))
+	result.SolverCalls = sound.Calls() + oracle.Calls()
+	return result, ctx.Err()
+}
+
+type test struct {
+	row    model.Row
+	breaks int
+}
+
+// usual returns the row of each parameter's first base choice, free where there is none.
+func usual(m *model.Model) model.Row {
+	row := make(model.Row, len(m.Params))
+	for p := range row {
+		row[p] = uint16(slices.IndexFunc(m.Params[p].Values, func(v model.Value) bool { return v.Base }))
+	}
+	return row
+}
+
+// breakable leaves out facts of the environment, what a run assumes or a declaration
+// implies, and rules for expected results, which say nothing about the input.
+func breakable(m *model.Model, c model.Constraint) bool {
+	return !c.Environment && c.Origin != model.Assumed && c.Origin != model.Implicit &&
+		!slices.ContainsFunc(c.Expr.Params(), func(p int) bool { return m.Params[p].Output })
+}
+
+// withSwitches adds a boolean for each breakable constraint, true exactly when that
+// is broken; at most one is true. One oracle then answers for all constraints.
+func withSwitches(m *model.Model) (switched *model.Model, targets []int) {
+	switched = m.With()
+	switched.Params = slices.Clip(m.Params)
+	broken, values := model.Call(model.OpCount), model.BoolValues()
+	for i, c := range m.Constraints {
+		if breakable(m, c) {
+			on := model.Is(len(switched.Params), model.True)
+			switched.Params = append(switched.Params, model.Param{Kind: model.Bool, Values: values})
+			switched.Constraints[i].Expr = model.Call(model.OpIff, model.Not(on), c.Expr)
+			broken.Args, targets = append(broken.Args, on), append(targets, i)
+		}
+	}
+	return switched.With(model.Constraint{Expr: model.Call(model.OpLe, broken, model.Number(1)), Origin: model.Implicit}), targets
+}
+
+// ways returns rows that hold the switch, until each possible value of params has occurred.
+func ways(m *model.Model, oracle *solver.Oracle, on model.Setting, params []int, near model.Row) (rows []model.Row) {
+	if !oracle.Live(on) {
+		return nil
+	}
+	var owed model.Tuple
+	for _, p := range params {
+		for v := range m.Params[p].Values {
+			if s := (model.Setting{Param: p, Value: v}); oracle.Possible(model.Tuple{on, s}) {
+				owed = append(owed, s)
+			}
+		}
+	}
+	for len(rows) == 0 || len(owed) > 0 {
+		fixed := model.Tuple{on}
+		for _, s := range owed {
+			if fixed[len(fixed)-1].Param != s.Param && oracle.Possible(append(fixed, s)) {
+				fixed = append(fixed, s)
+			}
+		}
+		row, ok := oracle.Complete(fixed, near)
+		if !ok || oracle.Err() != nil {
+			break
+		}
+		owed = slices.DeleteFunc(owed, func(s model.Setting) bool { return int(row[s.Param]) == s.Value })
+		rows = append(rows, slices.Clone(row[:len(m.Params)]))
+	}
+	return rows
+}
+
+// Unbroken returns m with only the constraints that every row of a Result meets.
+func Unbroken(m *model.Model) *model.Model {
+	kept := m.With()
+	kept.Constraints = slices.DeleteFunc(kept.Constraints, func(c model.Constraint) bool { return breakable(m, c) })
+	return kept
+}

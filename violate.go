@@ -1,0 +1,61 @@
+package covary
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/covary/covary/gen/blank"
+	"github.com/covary/covary/gen/violate"
+	"github.com/covary/covary/model"
+	"github.com/covary/covary/table"
+)
+
+// ViolatesColumn names the column that says which constraint a row breaks.
+const ViolatesColumn = "violates"
+
+// Violations is a suite in which each row breaks exactly one constraint.
+type Violations struct {
+	violate.Result
+	Model    *Model
+	Warnings []Diagnostic // on the constraints that no row breaks alone
+}
+
+// Violate makes tests that the system should reject. For each constraint they break it
+// and no other, with every value of its parameters that can take part. Constraints of
+// the environment, assumptions and rules for output parameters are never broken.
+// Of the options, those that choose the rows of a covering suite have no effect.
+func Violate(ctx context.Context, m *Model, opt Options) (*Violations, error) {
+	engine := opt.engine()
+	result, err := violate.Generate(ctx, m, engine)
+	if err != nil {
+		return nil, err
+	}
+	if len(result.Rows)+len(result.Unbreakable) == 0 {
+		return nil, model.Errorf(model.Pos{}, "the model has no constraint that a test may break")
+	}
+	for r, row := range result.Rows {
+		for c := range m.Constraints {
+			if m.Holds(m.Constraints[c].Expr, row) == (c == result.Breaks[r]) {
+				return nil, fmt.Errorf("internal error: generated row %d does not break exactly its own constraint", r+1)
+			}
+		}
+	}
+	v := &Violations{Result: result, Model: m}
+	for _, i := range result.Unbreakable {
+		c := m.Constraints[i]
+		v.Warnings = append(v.Warnings, *model.Errorf(c.Pos, "no row breaks only %s", m.Quote(c)))
+	}
+	v.Warnings = abridged(v.Warnings, "constraints")
+	return v, blank.Outputs(ctx, violate.Unbroken(m), v.Rows, nil, engine.Solver)
+}
+
+// Suite returns the rows with ViolatesColumn, which holds the constraint's label, or else its text.
+func (v *Violations) Suite() table.Suite {
+	cells := make([]string, len(v.Rows))
+	for r, i := range v.Breaks {
+		if cells[r] = v.Model.Constraints[i].Label; cells[r] == "" {
+			cells[r] = v.Model.Quote(v.Model.Constraints[i])
+		}
+	}
+	return table.Suite{Model: v.Model, Rows: v.Rows, Extra: []table.Column{{Name: ViolatesColumn, Cells: cells}}}
+}
