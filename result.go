@@ -15,7 +15,8 @@ import (
 // NewColumn names the column that tells added rows from the rows that were extended.
 const NewColumn = "new"
 
-// Result is a suite in which every row is valid and every possible combination occurs.
+// Result is a suite in which every row is valid and every possible combination occurs,
+// unless Options.MaxRows leaves no room for that.
 // A cell of an output parameter is Free where the constraints leave it open.
 type Result struct {
 	Model       *Model
@@ -24,6 +25,7 @@ type Result struct {
 	Strength    int
 	LowerBound  int // no complete suite has fewer rows
 	SolverCalls int
+	Share       *Share       // what the rows cover; nil without Options.MaxRows
 	Impossible  Tuple        // values that no valid row holds
 	Warnings    []Diagnostic // on those, and on invalid values that cannot be tested
 	Interrupted bool         // the context ended while shrinking; Rows is the best suite until then
@@ -37,18 +39,30 @@ func newResult(m *Model, suite negative.Result, strength, old int) *Result {
 	for _, removal := range suite.Removed {
 		r.Warnings = append(r.Warnings, removalWarning(m, removal))
 	}
+	if len(suite.Unplaced) > 0 {
+		r.Warnings = append(r.Warnings, Diagnostic{Message: "the row budget leaves no negative test for " + m.Describe(suite.Unplaced)})
+	}
 	r.Warnings = append(r.Warnings, impossibleWarnings(m, suite.Impossible)...)
 	return r
 }
 
+// Complete reports whether every possible combination occurs.
+func (r *Result) Complete() bool { return r.Share == nil || r.Share.Covered == r.Share.Possible }
+
 // Optimal reports whether the suite is proved to be as small as any can be.
-func (r *Result) Optimal() bool { return len(r.Rows) <= r.LowerBound }
+func (r *Result) Optimal() bool { return r.Complete() && len(r.Rows) <= r.LowerBound }
 
 // Summary gives the size of the suite in a few words, as in "12 rows (optimal)".
 func (r *Result) Summary() string {
 	size := text.Counted(len(r.Rows), "row")
 	if r.Old > 0 {
 		size += fmt.Sprintf(", %d of them new", len(r.Rows)-r.Old)
+	}
+	if r.Share != nil {
+		size += fmt.Sprintf(", covering %v%%: %d of %d combinations", r.Share.Percent(), r.Share.Covered, r.Share.Possible)
+	}
+	if !r.Complete() {
+		return size
 	}
 	if r.Optimal() {
 		return size + " (optimal)"

@@ -23,7 +23,8 @@ type Violations struct {
 // Violate makes tests that the system should reject. For each constraint they break it
 // and no other, with every value of its parameters that can take part. Constraints of
 // the environment, assumptions and rules for output parameters are never broken.
-// Of the options, those that choose the rows of a covering suite have no effect.
+// Under MaxRows, every constraint gets a first row before any gets a second. The
+// options that shape a covering suite have no effect.
 func Violate(ctx context.Context, m *Model, opt Options) (*Violations, error) {
 	engine := opt.engine()
 	result, err := violate.Generate(ctx, m, engine)

@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +24,7 @@ func actsHeading(s Suite, free string) string {
 		date = s.Date.Format("Mon Jan 02 15:04:05 MST 2006")
 	}
 	for _, p := range s.Model.Params {
-		most = max(most, len(p.Values))
+		most = max(most, len(slices.DeleteFunc(slices.Clone(p.Values), func(v model.Value) bool { return v.Role == model.Invalid })))
 	}
 	return fmt.Sprintf("%s %s\n#  %s represents don't care value \n# Degree of interaction coverage: %d\n"+
 		"# Number of parameters: %d\n# Maximum number of values per parameter: %d\n# Number of configurations: %d\n",

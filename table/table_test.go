@@ -109,7 +109,7 @@ func awkwardSuite(texts []string, format Format, seed int) Suite {
 
 func TestLayouts(t *testing.T) {
 	heading := "# ACTS Test Suite Generation: Sat Jan 02 03:04:05 UTC 2027\n#  '*' represents don't care value \n" +
-		"# Degree of interaction coverage: 2\n# Number of parameters: 3\n# Maximum number of values per parameter: 3\n# Number of configurations: 2\n"
+		"# Degree of interaction coverage: 2\n# Number of parameters: 3\n# Maximum number of values per parameter: 2\n# Number of configurations: 2\n"
 	rule := "\n-------------------------------------\n\n"
 	for format, want := range map[Format]string{
 		CSV:         "pay,qty,member\ncard,1,true\ngift voucher,-1,*\n",

@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"io"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/covary/covary"
+	"github.com/covary/covary/gen/strategy"
 )
 
 func init() { register(generateCommand) }
@@ -65,7 +67,7 @@ func generateCommand(a *app) *cobra.Command {
 			a.notef("%s", change.Error())
 		}
 		a.notef("%s", result.Summary())
-		return a.writeStats(ctx, *statsPath, stats{Rows: len(result.Rows), LowerBound: result.LowerBound, SolverCalls: result.SolverCalls})
+		return a.writeStats(ctx, *statsPath, stats{Rows: len(result.Rows), LowerBound: result.LowerBound, SolverCalls: result.SolverCalls, Share: result.Share})
 	}
 	return cmd
 }
@@ -85,6 +87,8 @@ func builderFlags(cmd *cobra.Command, opt *covary.Options) {
 	seedFlag(cmd, &opt.Seed)
 	cmd.Flags().Var(&opt.Effort, "effort", "fast builds and stops; normal also shrinks briefly; high, thirty times as long")
 	cmd.Flags().DurationVar(&opt.Time, "time", 0, "shrink until `DURATION` after the start, such as 30s, in place of an effort")
+	cmd.Flags().Var(&opt.Algorithm, "algorithm", "how to build: "+strings.Join(strategy.Names(), ", "))
+	cmd.Flags().Var((*positive)(&opt.MaxRows), "max-rows", "cover as much as `N` rows can, old ones included")
 }
 
 // generate runs the generator with a progress line, and prints its warnings.
@@ -118,6 +122,7 @@ type stats struct {
 	LowerBound  int     `json:"lower_bound"`
 	SolverCalls int     `json:"solver_calls"`
 	Seconds     float64 `json:"seconds"`
+	*covary.Share
 }
 
 func (a *app) writeStats(ctx context.Context, path string, s stats) error {

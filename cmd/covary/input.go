@@ -19,6 +19,7 @@ type modelInput struct {
 	from        string
 	assume      []string
 	constraints []string
+	pict        covary.PICTOptions
 	ownWarnings bool // the command reports the model's warnings itself
 }
 
@@ -37,7 +38,7 @@ func (a *app) loadModel(ctx context.Context, in *modelInput, path string) (*cova
 	if err != nil {
 		return nil, err
 	}
-	m, err := covary.Parse(name, data, covary.LoadOptions{From: in.from, Open: func(imported string) ([]byte, error) {
+	m, err := covary.Parse(name, data, covary.LoadOptions{From: in.from, PICT: in.pict, Open: func(imported string) ([]byte, error) {
 		imported = filepath.Join(filepath.Dir(path), filepath.FromSlash(imported))
 		a.inputs = append(a.inputs, imported)
 		return covary.ReadModelFile(imported)

@@ -86,7 +86,7 @@ func (a *app) writeSequence(ctx context.Context, events *covary.Events, opt cova
 	if err := a.write(ctx, path, func(w io.Writer) error { return table.WriteOrderings(w, events, result.Tests) }); err != nil {
 		return err
 	}
-	a.notef("%s", summary(&covary.Result{Rows: make([]covary.Row, len(result.Tests)), LowerBound: result.LowerBound}))
+	a.notef("%s", (&covary.Result{Rows: make([]covary.Row, len(result.Tests)), LowerBound: result.LowerBound}).Summary())
 	return nil
 }
 

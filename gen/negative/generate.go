@@ -13,7 +13,8 @@ import (
 // Result is a suite: the fixed rows, the other valid rows, and then the negative ones.
 type Result struct {
 	gen.Result
-	Removed []Removal
+	Removed  []Removal
+	Unplaced model.Tuple // invalid values for which MaxRows left no row
 }
 
 // Removal is an invalid value that no row can hold as its only one.
@@ -54,7 +55,11 @@ func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt gen.O
 	loose := slices.DeleteFunc(slices.Clone(negatives), func(j *job) bool {
 		return len(j.Rows) <= j.LowerBound || opt.Effort == gen.Fast && opt.Deadline.IsZero()
 	})
-	if err := positive.run(ctx, valid, opt.Share(1+min(len(loose), 1)), jobs); err != nil {
+	first := opt.Share(1 + min(len(loose), 1))
+	if opt.MaxRows > 0 {
+		first.MaxRows = max(opt.MaxRows-len(opt.Fixed)+len(positive.Members), 1)
+	}
+	if err := positive.run(ctx, valid, first, jobs); err != nil {
 		return Result{}, err
 	}
 	for i, j := range loose {
@@ -63,6 +68,11 @@ func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt gen.O
 			positive.Interrupted = true
 			break
 		} else if err != nil {
+			return Result{}, err
+		}
+	}
+	if opt.MaxRows > 0 {
+		if err := fit(ctx, jobs, invalid, hasty); err != nil {
 			return Result{}, err
 		}
 	}
@@ -96,11 +106,43 @@ func (j *job) run(ctx context.Context, build gen.Builder, opt gen.Options, all [
 	return err
 }
 
+// fit cuts the parts down to opt.MaxRows. Fixed rows stay, the valid rows come
+// next, and what is left is dealt out among the invalid values in turn.
+func fit(ctx context.Context, jobs []*job, build gen.Builder, opt gen.Options) error {
+	quota, left := make([]int, len(jobs)), opt.MaxRows-len(opt.Fixed)
+	for i, j := range jobs {
+		quota[i] = len(j.Members)
+	}
+	valid := min(left, len(jobs[0].Rows)-quota[0])
+	quota[0], left = quota[0]+valid, left-valid
+	for round, dealt := 1, true; left > 0 && (dealt || round <= len(opt.Fixed)+1); round++ {
+		dealt = false
+		for i, j := range jobs[1:] {
+			if left > 0 && quota[i+1] < min(round, len(j.Rows)) {
+				quota[i+1], left, dealt = quota[i+1]+1, left-1, true
+			}
+		}
+	}
+	for i, j := range jobs {
+		if opt.MaxRows = quota[i]; quota[i] == len(j.Rows) {
+			continue
+		}
+		if bound := j.LowerBound; quota[i] > len(j.Members) {
+			if err := j.run(context.WithoutCancel(ctx), build, opt, nil); err != nil {
+				return err
+			}
+			j.LowerBound = bound
+		}
+		j.Rows, j.Partial = j.Rows[:min(quota[i], len(j.Rows))], true
+	}
+	return nil
+}
+
 func merge(m *model.Model, jobs []*job, fixed int) Result {
 	if len(jobs) == 1 {
 		return Result{Result: jobs[0].Result}
 	}
-	whole := Result{Result: gen.Result{Rows: make([]model.Row, fixed), Impossible: jobs[0].Impossible, Interrupted: jobs[0].Interrupted}}
+	whole := Result{Result: gen.Result{Rows: make([]model.Row, fixed), Impossible: jobs[0].Impossible}}
 	for _, j := range jobs {
 		if j.void != nil {
 			own := slices.DeleteFunc(j.void.Conflict, func(c int) bool { return c >= len(m.Constraints) })
@@ -111,6 +153,11 @@ func merge(m *model.Model, jobs []*job, fixed int) Result {
 			whole.Rows[r] = j.Rows[i]
 		}
 		whole.Rows = append(whole.Rows, j.Rows[len(j.Members):]...)
+		if len(j.Rows) == 0 {
+			whole.Unplaced = append(whole.Unplaced, j.Invalid...)
+		}
+		whole.Partial = whole.Partial || j.Partial
+		whole.Interrupted = whole.Interrupted || j.Interrupted
 		whole.LowerBound += j.LowerBound
 		whole.SolverCalls += j.SolverCalls
 	}

@@ -36,6 +36,7 @@ func Builder(build gen.Builder, base model.Goal) gen.Builder {
 		result, err := gen.Supplement(ctx, m, goals, opt, combined.Rows)
 		result.SolverCalls += plan.calls + combined.SolverCalls
 		result.Interrupted = result.Interrupted || combined.Interrupted
+		result.Partial = result.Partial || combined.Partial
 		return result, err
 	}
 }

@@ -26,7 +26,7 @@ const (
 
 // choose returns the plan whose set-ups combine in the fewest rows.
 func choose(ctx context.Context, m *model.Model, base model.Goal, subs []model.Goal, opt gen.Options) (plan, error) {
-	opt.Progress = nil
+	opt.Progress, opt.MaxRows = nil, 0
 	if len(m.Constraints) == 0 || opt.Effort == gen.Fast && opt.Deadline.IsZero() {
 		return newPlan(ctx, m, base, subs, opt)
 	}

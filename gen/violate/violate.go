@@ -53,6 +53,9 @@ func Generate(ctx context.Context, m *model.Model, opt gen.Options) (Result, err
 		}
 	}
 	for _, t := range slices.Concat(rounds...) {
+		if len(result.Rows) == opt.MaxRows && opt.MaxRows > 0 {
+			break
+		}
 		result.Rows, result.Breaks = append(result.Rows, t.row), append(result.Breaks, t.breaks)
 	}
 	result.Broken = len(slices.Compact(slices.Sorted(slices.Values(result.Breaks))))
