@@ -79,12 +79,10 @@ func (a *analysis) ask(q question, on subset) (result answer, core []int32) {
 	return undecided, nil
 }
 
-// refutes reports whether these constraints alone refute all the questions.
-func (a *analysis) refutes(questions []question, constraints ...int32) bool {
-	for _, c := range constraints {
-		a.scratch.set(c, true)
-		defer a.scratch.set(c, false)
-	}
+// refutes reports whether one constraint alone refutes all the questions.
+func (a *analysis) refutes(questions []question, constraint int32) bool {
+	a.scratch.set(constraint, true)
+	defer a.scratch.set(constraint, false)
 	return !slices.ContainsFunc(questions, func(q question) bool {
 		result, _ := a.ask(q, a.scratch)
 		return result != refuted

@@ -15,7 +15,7 @@ func (l *linter) deadValues() {
 		param := &l.m.Params[p]
 		for v, value := range param.Values {
 			tuple := model.Tuple{{Param: p, Value: v}}
-			if value.Role == model.NotApplicable || l.oracle.Live(tuple[0]) {
+			if value.Role == model.NotApplicable || param.Drawn || l.oracle.Live(tuple[0]) {
 				continue
 			}
 			subject := l.m.Describe(tuple)

@@ -15,6 +15,7 @@ type impliedTuples struct {
 	room     int       // for more findings
 	full     bool      // one was found that there was no room for
 	tree     subset    // all but the user's constraints; nil if that leaves nothing
+	given    subset    // what goes without saying: the root, and the effects of declarations
 	mentions [][]int32 // by parameter: the user's constraints on it
 }
 
@@ -22,8 +23,9 @@ func isUsers(c model.Constraint) bool { return c.Origin == model.Stated || c.Ori
 
 func (l *linter) newImpliedTuples(room int) *impliedTuples {
 	t := &impliedTuples{linter: l, room: room, tree: slices.Clone(l.positive), mentions: make([][]int32, len(l.m.Params))}
+	t.given = slices.Clone(l.positive)
 	for i, c := range l.m.Constraints {
-		if !isUsers(c) {
+		if t.given.set(int32(i), c.Origin == model.Root || c.Origin == model.Implicit); !isUsers(c) {
 			continue
 		}
 		t.tree.set(int32(i), false)
@@ -50,7 +52,7 @@ func (t *impliedTuples) consider(tuple model.Tuple) bool {
 		}
 	}
 	minimal, _ := t.prove(t.positive, q)
-	written := slices.DeleteFunc(slices.Clone(minimal), func(c int32) bool { return t.whole.Constraints[c].Origin == model.Implicit })
+	written := slices.DeleteFunc(slices.Clone(minimal), t.given.has)
 	if len(written) < 2 || t.stated(q) || t.cut {
 		return !t.cut
 	}
@@ -76,12 +78,18 @@ func (t *impliedTuples) place(constraints []int32) (pos model.Pos) {
 }
 
 // stated reports whether one constraint forbids the tuple. Since the tuple is
-// minimal, such a constraint mentions each of its parameters.
+// minimal, only those that mention each of its parameters are tried.
 func (t *impliedTuples) stated(q question) bool {
 	rarest := slices.MinFunc(q.tuple, func(a, b model.Setting) int { return len(t.mentions[a.Param]) - len(t.mentions[b.Param]) })
 	return slices.ContainsFunc(t.mentions[rarest.Param], func(c int32) bool {
 		lacks := func(s model.Setting) bool { _, has := slices.BinarySearch(t.mentions[s.Param], c); return !has }
-		return !slices.ContainsFunc(q.tuple, lacks) && t.refutes([]question{q}, c)
+		if slices.ContainsFunc(q.tuple, lacks) {
+			return false
+		}
+		t.given.set(c, true)
+		defer t.given.set(c, false)
+		result, _ := t.ask(q, t.given)
+		return result == refuted
 	})
 }
 

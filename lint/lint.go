@@ -119,6 +119,15 @@ func (l *linter) void(m *model.Model, conflict []Reason) {
 }
 
 func (l *linter) checkAll(probes []probe, maxImplied int) error {
+	var drawn []string
+	for _, param := range l.m.Params {
+		if param.Drawn {
+			drawn = append(drawn, param.Name)
+		}
+	}
+	if drawn != nil {
+		l.notef("No values are listed for %s, so the report is about those drawn from the constraints.", someOf(drawn))
+	}
 	const unexplained = "some explanations are missing or not minimal"
 	l.check("for dead, core and false-optional features, "+unexplained, func() { l.deadValues(); l.falseOptionals() })
 	l.check("some conditions and divisors were not checked", func() { l.probe(probes) })

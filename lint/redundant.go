@@ -17,7 +17,7 @@ func (l *linter) redundancy() (dropped []int32) {
 	}
 	on := slices.Clone(l.anyTest)
 	for i, c := range slices.Backward(l.m.Constraints) {
-		if c.Origin != model.Stated {
+		if c.Origin != model.Stated || onDrawnValues(l.m, c.Expr) {
 			continue
 		}
 		at, ways := int32(i), l.prover.ways(int32(i))
@@ -44,6 +44,15 @@ func (l *linter) redundancy() (dropped []int32) {
 		dropped = append(dropped, at)
 	}
 	return dropped
+}
+
+// onDrawnValues reports whether e reads a parameter whose values were drawn from the
+// constraints. They meet its bounds because those are written, which is no redundancy.
+func onDrawnValues(m *model.Model, e *model.Expr) bool {
+	if e.Op == model.OpIs || e.Op == model.OpParam {
+		return m.Params[e.Param].Drawn
+	}
+	return slices.ContainsFunc(e.Args, func(arg *model.Expr) bool { return onDrawnValues(m, arg) })
 }
 
 // fingerprint is equal for expressions that differ only in the order of their conjuncts or disjuncts.

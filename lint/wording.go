@@ -15,7 +15,7 @@ func wording(m *model.Model) (findings []Finding) {
 		if w.Hint != "" {
 			message += "; " + w.Hint
 		}
-		findings = append(findings, newFinding(Reading, strings.TrimSpace(w.Source), message, w.Pos))
+		findings = append(findings, newFinding(Reading, w.Pos.String(), message, w.Pos))
 	}
 	for _, c := range m.Constraints {
 		if c.Origin != model.Stated {
@@ -58,7 +58,7 @@ func outsideDomain(m *model.Model, e *model.Expr) string {
 		subject, other = other, subject
 	}
 	n, isConstant := constant(other)
-	if subject.Op != model.OpParam || !isConstant {
+	if subject.Op != model.OpParam || !isConstant || m.Params[subject.Param].Drawn {
 		return ""
 	}
 	param := &m.Params[subject.Param]

@@ -150,6 +150,7 @@ func (r *reader) chooseValues() error {
 // publish puts the values in the model.
 func (r *reader) publish(v *typedValue) error {
 	param := &r.Model.Params[v.param]
+	param.Drawn = !v.listed
 	for i, s := range v.texts {
 		// These would read as an open cell, or as the feature being left out.
 		if s == "" || strings.EqualFold(s, absent) || s == "*" {
