@@ -58,6 +58,7 @@ type Options struct {
 	// DontCare leaves a cell Free where no owed tuple needs it and every valid value is allowed.
 	DontCare bool
 	Seed     uint64
+	Validity Validity
 	Jobs     int            // threads; zero means one for each core
 	Progress func(Progress) `json:"-"` // called often, on one goroutine at a time
 }
@@ -126,6 +127,7 @@ func (opt Options) check() error {
 
 func (opt Options) engine() gen.Options {
 	engine := gen.Options{Effort: opt.Effort, Seed: opt.Seed, Jobs: opt.Jobs, Fixed: opt.Extend, MaxRows: opt.MaxRows, Progress: opt.Progress}
+	engine.Solver.Validity = opt.Validity
 	if opt.Time > 0 {
 		engine.Deadline = time.Now().Add(opt.Time)
 	}

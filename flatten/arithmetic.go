@@ -89,7 +89,8 @@ func (c *compiler) apply(op model.Op, a, b term) term {
 		}
 		return term{cases: c.merge(ways)}
 	}
-	if c.over = c.full() || c.cnf.Clauses.Len()+len(xs)*len(ys) > model.MaxClauses; c.over {
+	c.spare -= len(xs) * len(ys)
+	if c.over = c.full() || c.spare < 0 || c.cnf.Clauses.Len()+len(xs)*len(ys) > model.MaxClauses; c.over {
 		return constant(0)
 	}
 	return term{cases: c.combine(op, xs, ys)}

@@ -9,26 +9,30 @@ import (
 // Model flattens m. A helper variable is tied to its meaning only in the
 // direction that the clauses need (Plaisted and Greenbaum), which halves the
 // work of repairing a row. A *model.LimitError says that a constraint is too large.
-func Model(m *model.Model) (*CNF, error) { return compile(m, false) }
+func Model(m *model.Model) (*CNF, error) { return compile(m, false, model.MaxClauses) }
 
 // Exact flattens m so that each valid row has exactly one solution, as counting needs.
-func Exact(m *model.Model) (*CNF, error) { return compile(m, true) }
+func Exact(m *model.Model) (*CNF, error) { return compile(m, true, model.MaxClauses) }
+
+// Within is Model, except that it gives up as soon as arithmetic alone would take more than so many clauses.
+func Within(m *model.Model, arithmetic int) (*CNF, error) { return compile(m, false, arithmetic) }
 
 type compiler struct {
 	m      *model.Model
 	cnf    *CNF
 	exact  bool
 	origin int32 // of the clauses being written
+	spare  int   // the clauses that arithmetic may still take
 	over   bool  // a size limit was passed, and the output is void
 	circuit
 	stack []Lit // arguments being gathered, innermost last
 }
 
-func compile(m *model.Model, exact bool) (*CNF, error) {
+func compile(m *model.Model, exact bool, arithmetic int) (*CNF, error) {
 	if err := m.CheckOverflow(); err != nil {
 		return nil, err
 	}
-	c := &compiler{m: m, cnf: &CNF{}, exact: exact, origin: Structural}
+	c := &compiler{m: m, cnf: &CNF{}, exact: exact, spare: arithmetic, origin: Structural}
 	c.declare()
 	for i := range m.Constraints {
 		c.origin = int32(i)

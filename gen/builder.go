@@ -34,6 +34,7 @@ func Supplement(ctx context.Context, m *model.Model, goals []model.Goal, opt Opt
 	if err != nil {
 		return Result{}, err
 	}
+	defer oracle.Close()
 	bound := max(int(space.New(m, oracle, goals).Floor()), len(opt.Fixed))
 	opt.Fixed = rows
 	result, err := Generate(ctx, m, goals, opt)

@@ -62,6 +62,7 @@ func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt Optio
 	if err != nil {
 		return Result{}, err
 	}
+	defer oracle.Close()
 	if err := checkFixed(m, oracle, opt.Fixed); err != nil {
 		return Result{}, err
 	}

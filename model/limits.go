@@ -19,7 +19,9 @@ const (
 
 // Limits on the validity engines, for each group of constraints.
 const (
-	MaxDerivation = 50_000_000 // steps spent deriving minimum forbidden tuples; a few seconds
+	MaxDerivation  = 50_000_000 // steps spent deriving minimum forbidden tuples; about a second
+	MaxZ3Seconds   = 60         // for one question
+	MaxZ3Megabytes = 2048
 )
 
 // Limits on sub-models and base choices, whose combinations multiply.

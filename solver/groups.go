@@ -12,7 +12,8 @@ type partition struct {
 	members [][]int32 // by group: its variables
 }
 
-func split(f *formula) partition {
+// split also keeps each list of links in one group.
+func split(f *formula, links [][]Lit) partition {
 	vars := len(f.of) / 2
 	parent := make([]int32, vars)
 	for v := range parent {
@@ -35,6 +36,9 @@ func split(f *formula) partition {
 	}
 	for _, at := range f.clauses {
 		join(f.list(at)[0], f.list(at))
+	}
+	for _, lits := range links {
+		join(lits[0], lits)
 	}
 	for l, of := range f.of {
 		join(Lit(l), of.implies)
@@ -89,8 +93,7 @@ func (p *partition) load(f *formula, group int32) *SAT {
 			}
 		}
 	}
-	s, _ := Switched(cnf, 0)
-	return s
+	return loadSAT(cnf)
 }
 
 // solveGroup asks gini for the group's part of a row that holds lits and keeps
@@ -112,14 +115,7 @@ func (o *Oracle) solveGroup(row Witness, group int32, lits []Lit) bool {
 			assume = append(assume, o.groups.local(l))
 		}
 	}
-	before := s.Calls
-	ok, err := s.Solve(o.ctx, assume...)
-	o.calls.Add(int64(s.Calls - before))
-	o.ticks += int64(len(o.arena))
-	if err != nil {
-		o.err = err
-	}
-	if !ok {
+	if o.ticks += int64(len(o.arena)); !o.solve(s, assume) {
 		return false
 	}
 	for _, v := range o.groups.members[group] {
@@ -129,6 +125,15 @@ func (o *Oracle) solveGroup(row Witness, group int32, lits []Lit) bool {
 		}
 	}
 	return true
+}
+
+func (o *Oracle) solve(s *SAT, assume []Lit) bool {
+	before := s.Calls
+	ok, err := s.Solve(o.ctx, assume...)
+	if o.calls.Add(int64(s.Calls - before)); err != nil {
+		o.err = err
+	}
+	return ok
 }
 
 // current returns the literal of variable v that is true in the row.

@@ -2,7 +2,7 @@
 // valid row can hold, and changes valid rows into other valid rows.
 //
 // It asks in this order: does a remembered tuple refute it; can a known row be
-// repaired to show it; and only then gini, for the one group of constraints concerned.
+// repaired to show it; and only then a solver, for the one group of constraints concerned.
 package solver
 
 import (
@@ -11,7 +11,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/covary/covary/flatten"
 	"github.com/covary/covary/internal/rng"
 	"github.com/covary/covary/mft"
 	"github.com/covary/covary/model"
@@ -21,6 +20,7 @@ import (
 type Oracle struct {
 	*facts
 	repairer
+	evaluator
 	propagator *propagator // built on first use in a fork
 	solvers    map[int32]*SAT
 	refuted    mft.Index
@@ -34,7 +34,7 @@ type Oracle struct {
 
 // facts are fixed once New returns, and shared by all forks.
 type facts struct {
-	cnf         *flatten.CNF
+	plan
 	settled     []bool // by literal: true in every valid row
 	groups      partition
 	base        Witness
@@ -45,6 +45,8 @@ type facts struct {
 
 // A question goes to gini after this many conflicts, which cost about as much as one solve.
 const conflictsBeforeSolver = 300
+
+var thorough = Budget{Conflicts: conflictsBeforeSolver, Flips: math.MaxInt}
 
 // A refutation that took this many conflicts is added to the clauses, so that repairs need not find it again.
 const conflictsWorthLearning = 8
@@ -109,6 +111,9 @@ const longestRemembered = 8
 
 // Refuted reports whether earlier answers already rule these literals out.
 func (o *Oracle) Refuted(lits []Lit) bool {
+	if o.listed != nil {
+		return o.lookUp(lits) == no
+	}
 	if o.refuted.Empty() || len(lits) > longestRemembered {
 		return false
 	}
@@ -119,10 +124,20 @@ func (o *Oracle) Refuted(lits []Lit) bool {
 
 // Allows is Possible for literals.
 func (o *Oracle) Allows(lits []Lit) bool {
+	return o.allows(lits, false)
+}
+
+// allows leaves the literals in the scratch row, if they are possible and a witness is wanted.
+func (o *Oracle) allows(lits []Lit, witness bool) bool {
+	if o.listed != nil {
+		if known := o.lookUp(lits); known == no || known == yes && !witness {
+			return known == yes
+		}
+	}
 	if o.Refuted(lits) {
 		return false
 	}
-	if o.decide(o.scratch, lits) {
+	if o.ask(o.scratch, lits, witness) {
 		return true
 	}
 	if len(lits) <= longestRemembered && o.err == nil {
@@ -137,7 +152,8 @@ func (o *Oracle) remember(lits []Lit) {
 	// Single values are settled already, so a pair is as short as it gets.
 	for i := 0; i < len(core) && len(core) > 2; {
 		rest := slices.Delete(slices.Clone(core), i, i+1)
-		if o.repair(o.scratch, rest, Budget{Conflicts: conflictsBeforeSolver, Flips: math.MaxInt}) == no {
+		// Nothing but these tuples spares a solver the next question about an opaque constraint.
+		if result := o.attempt(o.scratch, rest, thorough); result == no || result == unknown && o.opaque != nil && !o.consult(o.scratch, rest, false) {
 			core = rest
 		} else {
 			i++
@@ -153,18 +169,42 @@ func (o *Oracle) remember(lits []Lit) {
 	}
 }
 
-// decide makes the row hold lits if its pins allow, by repair or else by gini.
-func (o *Oracle) decide(row Witness, lits []Lit) bool {
-	result := o.repair(row, lits, Budget{Conflicts: conflictsBeforeSolver, Flips: math.MaxInt})
+// decide makes the row hold lits if its pins allow, by repair or else by a solver.
+func (o *Oracle) decide(row Witness, lits []Lit) bool { return o.ask(row, lits, true) }
+
+// ask is decide, except that the row need not change unless a witness is wanted.
+func (o *Oracle) ask(row Witness, lits []Lit, witness bool) bool {
+	result := o.attempt(row, lits, thorough)
 	o.hard = conflictsBeforeSolver-o.budget.Conflicts >= conflictsWorthLearning
 	if result != unknown {
 		return result == yes
 	}
+	return o.consult(row, lits, witness)
+}
+
+// consult puts a question that repair left open to the engine of each group concerned.
+func (o *Oracle) consult(row Witness, lits []Lit, witness bool) bool {
+	var asked []int32
 	for _, l := range lits {
-		if row.Holds(l) {
+		group := o.groups.groupOf[l.Var()]
+		if row.Holds(l) || slices.Contains(asked, group) {
 			continue
 		}
-		if o.err != nil || !o.solveGroup(row, o.groups.groupOf[l.Var()], lits) {
+		asked = append(asked, group)
+		result := unknown
+		if o.listed != nil {
+			result = o.completeGroup(row, group, lits)
+		}
+		var ok bool
+		switch part := o.partOf(l); {
+		case result != unknown || o.err != nil:
+			ok = result == yes
+		case part != nil:
+			ok = o.solvePart(row, part, lits, witness)
+		default:
+			ok = o.solveGroup(row, group, lits)
+		}
+		if !ok {
 			o.unflip(0)
 			return false
 		}
@@ -177,7 +217,7 @@ func (o *Oracle) NewWitness() Witness { return slices.Clone(o.base) }
 
 // WitnessOf returns a valid row without pins that holds lits, if there is one.
 func (o *Oracle) WitnessOf(lits []Lit) (Witness, bool) {
-	if !o.Allows(lits) {
+	if !o.allows(lits, true) {
 		return nil, false
 	}
 	return slices.Clone(o.scratch), true
@@ -188,7 +228,7 @@ func (o *Oracle) Force(row Witness, lits []Lit) bool { return o.decide(row, lits
 
 // Try is Force without the solver: when it reports false, the budget may have run out.
 func (o *Oracle) Try(row Witness, lits []Lit, budget Budget) bool {
-	return o.repair(row, lits, budget) == yes
+	return o.attempt(row, lits, budget) == yes
 }
 
 // Changed returns the literals that the last Try or Force made true, until the next question.
@@ -217,7 +257,7 @@ func (o *Oracle) Complete(fixed model.Tuple, near model.Row) (model.Row, bool) {
 		w.Pin(l)
 	}
 	for p, v := range near {
-		if v != model.Free && o.Try(w, o.cnf.Values[p][v:v+1], Budget{Conflicts: conflictsBeforeSolver, Flips: math.MaxInt}) {
+		if v != model.Free && o.Try(w, o.cnf.Values[p][v:v+1], thorough) {
 			w.Pin(o.cnf.Values[p][v])
 		}
 	}
@@ -231,14 +271,18 @@ func (o *Oracle) Complete(fixed model.Tuple, near model.Row) (model.Row, bool) {
 // Implied calls visit with the literals that propagation draws from a live literal, itself first.
 // The slice is valid only during the call. A call from within visit adds to the outer literals.
 func (o *Oracle) Implied(l Lit, visit func([]Lit)) {
-	if o.propagator == nil {
-		o.propagator = newPropagator(o.formula, o.settled)
-	}
-	p := o.propagator
+	p := o.propagating()
 	mark := len(p.trail)
 	p.assume(l)
 	visit(p.trail[mark:])
 	p.retract(mark)
+}
+
+func (o *Oracle) propagating() *propagator {
+	if o.propagator == nil {
+		o.propagator = newPropagator(o.formula, o.settled)
+	}
+	return o.propagator
 }
 
 // Excludes returns the live values of other parameters that propagation rules out

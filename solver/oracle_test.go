@@ -41,7 +41,7 @@ func checkConflict(t *testing.T, seed int, void *model.VoidError) {
 
 func TestOracleAgreesWithBruteForce(t *testing.T) {
 	for seed := range 1500 {
-		m, r := modeltest.Random(seed), rng.Rand(seed)
+		m := modeltest.Random(seed)
 		valid := modeltest.ValidRows(m)
 		o, err := New(t.Context(), m, Options{})
 		if void, ok := errors.AsType[*model.VoidError](err); ok {
@@ -53,23 +53,28 @@ func TestOracleAgreesWithBruteForce(t *testing.T) {
 		if seed%2 == 0 {
 			o = o.Fork()
 		}
-		for range 30 {
-			tuple := randomTuple(&r, m)
-			want := anyHolds(valid, tuple...)
-			row, ok := o.Complete(tuple, valid[r.Intn(len(valid))])
-			if o.Possible(tuple) != want || ok != want || ok && (m.Broken(row) >= 0 || !row.Holds(tuple)) {
-				t.Fatalf("seed %d: %s is possible: %v; completed to %v", seed, m.Describe(tuple), want, row)
-			}
-			if len(tuple) == 0 {
-				continue
-			}
-			if o.Live(tuple[0]) != anyHolds(valid, tuple[0]) {
-				t.Fatalf("seed %d: wrong about %s", seed, m.Describe(tuple[:1]))
-			}
-			for _, s := range o.Excludes(tuple[0]) {
-				if anyHolds(valid, tuple[0], s) {
-					t.Fatalf("seed %d: %v does not exclude %v", seed, tuple[0], s)
-				}
+		checkQuestions(t, seed, m, o, valid)
+	}
+}
+
+func checkQuestions(t *testing.T, seed int, m *model.Model, o *Oracle, valid []model.Row) {
+	r := rng.Rand(seed)
+	for range 30 {
+		tuple := randomTuple(&r, m)
+		want := anyHolds(valid, tuple...)
+		row, ok := o.Complete(tuple, valid[r.Intn(len(valid))])
+		if o.Possible(tuple) != want || ok != want || ok && (m.Broken(row) >= 0 || !row.Holds(tuple)) {
+			t.Fatalf("seed %d: %s is possible: %v; completed to %v", seed, m.Describe(tuple), want, row)
+		}
+		if len(tuple) == 0 {
+			continue
+		}
+		if o.Live(tuple[0]) != anyHolds(valid, tuple[0]) {
+			t.Fatalf("seed %d: wrong about %s", seed, m.Describe(tuple[:1]))
+		}
+		for _, s := range o.Excludes(tuple[0]) {
+			if anyHolds(valid, tuple[0], s) {
+				t.Fatalf("seed %d: %v does not exclude %v", seed, tuple[0], s)
 			}
 		}
 	}

@@ -31,6 +31,15 @@ func NewSAT(vars int) *SAT {
 	return s
 }
 
+func loadSAT(cnf *flatten.CNF) *SAT {
+	cnf = cnf.Plain()
+	s := NewSAT(cnf.Vars)
+	for i := range cnf.Clauses.Len() {
+		s.Add(cnf.Clauses.At(i)...)
+	}
+	return s
+}
+
 // NewVar declares one more variable and returns its positive literal.
 func (s *SAT) NewVar() Lit {
 	s.vars++

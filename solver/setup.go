@@ -12,22 +12,35 @@ import (
 )
 
 // Options configures an Oracle.
-type Options struct{}
+type Options struct {
+	Validity Validity
+}
 
 // New analyses a model. It returns a *model.VoidError if no row is valid.
 // The oracle gives up when ctx ends; see Err.
-func New(ctx context.Context, m *model.Model, _ Options) (*Oracle, error) {
-	cnf, err := flatten.Model(m)
+func New(ctx context.Context, m *model.Model, opt Options) (*Oracle, error) {
+	plan, err := newPlan(ctx, m, opt.Validity)
 	if err != nil {
 		return nil, err
 	}
-	o := &Oracle{ctx: ctx, facts: &facts{cnf: cnf, settled: make([]bool, 2*cnf.Vars+2), calls: new(atomic.Int64)}}
+	cnf := plan.cnf
+	o := &Oracle{ctx: ctx, facts: &facts{plan: plan, settled: make([]bool, 2*cnf.Vars+2), calls: new(atomic.Int64)}}
 	o.settled[flatten.True] = true
+	o.listSettings()
 	if !o.start() {
 		if o.err != nil {
 			return nil, o.err
 		}
+		if o.listed != nil { // tuples do not say which constraints they come from
+			return New(ctx, m, Options{Validity: WithSAT})
+		}
 		return nil, explainVoid(ctx, m, cnf)
+	}
+	if o.opaque != nil {
+		if err := o.startOpaque(); err != nil {
+			o.Close()
+			return nil, err
+		}
 	}
 	o.findBackbone()
 	o.describeParams()
@@ -47,7 +60,7 @@ func (o *Oracle) start() bool {
 	if o.muchSettled(len(o.propagator.trail)) {
 		o.reindex()
 	}
-	o.groups = split(o.formula)
+	o.groups = split(o.formula, o.links())
 	o.prepare()
 	o.base = make(Witness, bitset.Words(len(o.of)))
 	for l, settled := range o.settled {
@@ -78,6 +91,9 @@ func (o *Oracle) prepare() {
 	o.valueVars = o.cnf.ValueVars
 	o.solvers = map[int32]*SAT{}
 	o.refuted = mft.NewIndex(len(o.of))
+	if o.opaque != nil {
+		o.evaluator = newEvaluator(o.opaque.m)
+	}
 	o.why = make([]blame, o.cnf.Vars+1)
 	for l, settled := range o.settled {
 		if settled {
@@ -125,7 +141,7 @@ func (o *Oracle) findBackbone() {
 	if o.muchSettled(found) {
 		o.reindex()
 		o.listOccurrences()
-		o.groups = split(o.formula)
+		o.groups = split(o.formula, o.links())
 		o.prepare()
 	}
 }
@@ -141,14 +157,22 @@ func (o *Oracle) settle(l Lit) int {
 	return len(p.trail) - mark
 }
 
-// describeParams fills in the tables that lead from variables back to parameters.
-func (o *Oracle) describeParams() {
+// listSettings fills in the table that leads from literals back to parameters.
+func (o *Oracle) listSettings() {
 	o.setting = slices.Repeat([]model.Setting{{Param: -1}}, 2*o.cnf.ValueVars+2)
-	o.constrained = make([]bool, len(o.cnf.Values))
-	firstOf := slices.Repeat([]int{-1}, len(o.groups.members))
 	for p, lits := range o.cnf.Values {
 		for v, l := range lits {
 			o.setting[l] = model.Setting{Param: p, Value: v}
+		}
+	}
+}
+
+// describeParams finds the parameters that share a group with another.
+func (o *Oracle) describeParams() {
+	o.constrained = make([]bool, len(o.cnf.Values))
+	firstOf := slices.Repeat([]int{-1}, len(o.groups.members))
+	for p, lits := range o.cnf.Values {
+		for _, l := range lits {
 			if o.settled[l] || o.settled[l.Not()] {
 				continue
 			}

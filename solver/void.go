@@ -26,14 +26,18 @@ func Switched(cnf *flatten.CNF, constraints int) (s *SAT, switches []Lit) {
 
 // explainVoid returns the VoidError for a model that has no valid row.
 func explainVoid(ctx context.Context, m *model.Model, cnf *flatten.CNF) error {
-	s, switches := Switched(cnf, len(m.Constraints))
-	core, err := s.MinimalCore(ctx, nil, switches)
+	conflict, err := minimalConflict(ctx, cnf, len(m.Constraints))
 	if err != nil {
 		return err
 	}
-	void := &model.VoidError{Model: m}
+	return &model.VoidError{Model: m, Conflict: conflict}
+}
+
+func minimalConflict(ctx context.Context, cnf *flatten.CNF, constraints int) (conflict []int, err error) {
+	s, switches := Switched(cnf, constraints)
+	core, err := s.MinimalCore(ctx, nil, switches)
 	for _, l := range core {
-		void.Conflict = append(void.Conflict, l.Var()-switches[0].Var())
+		conflict = append(conflict, l.Var()-switches[0].Var())
 	}
-	return void
+	return conflict, err
 }

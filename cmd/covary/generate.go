@@ -88,6 +88,7 @@ func builderFlags(cmd *cobra.Command, opt *covary.Options) {
 	cmd.Flags().Var(&opt.Effort, "effort", "fast builds and stops; normal also shrinks briefly; high, thirty times as long")
 	cmd.Flags().DurationVar(&opt.Time, "time", 0, "shrink until `DURATION` after the start, such as 30s, in place of an effort")
 	cmd.Flags().Var(&opt.Algorithm, "algorithm", "how to build: "+strings.Join(strategy.Names(), ", "))
+	cmd.Flags().Var(&opt.Validity, "validity", "decide constraints by sat, mft (forbidden tuples) or z3; auto picks for each group of them")
 	cmd.Flags().Var((*positive)(&opt.MaxRows), "max-rows", "cover as much as `N` rows can, old ones included")
 }
 

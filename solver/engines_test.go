@@ -1,0 +1,128 @@
+package solver
+
+import (
+	"errors"
+	"os/exec"
+	"slices"
+	"testing"
+
+	"github.com/covary/covary/internal/modeltest"
+	"github.com/covary/covary/internal/rng"
+	"github.com/covary/covary/model"
+)
+
+func needZ3(t *testing.T) {
+	if _, err := exec.LookPath("z3"); err != nil {
+		t.Skip("z3 is not installed")
+	}
+}
+
+// lapsing returns a random model in which some numbers repeat or do not apply.
+func lapsing(seed int) *model.Model {
+	m, r := modeltest.Random(seed), rng.Rand(seed)
+	for _, p := range m.Params {
+		switch choice := r.Intn(8); {
+		case p.Kind == model.Int && choice == 0:
+			p.Values[0].Role = model.NotApplicable
+		case p.Kind == model.Int && choice == 1:
+			p.Values[0].Int = p.Values[len(p.Values)-1].Int
+		}
+	}
+	return m
+}
+
+// evaluated hides a few constraints from the flattener, behind arithmetic that is wide and always zero.
+func evaluated(m *model.Model) *model.Model {
+	always := make([]*model.Expr, 40)
+	for i := range always {
+		always[i] = model.Call(model.OpTrue)
+	}
+	count := model.Call(model.OpCount, always...)
+	wide := model.Call(model.OpEq, model.Call(model.OpSub, count, count), model.Number(0))
+	m = m.With()
+	for i := 0; i < len(m.Constraints); i += 2 {
+		m.Constraints[i].Expr = model.Call(model.OpAnd, wide, m.Constraints[i].Expr)
+	}
+	return m
+}
+
+func TestEnginesAgreeWithBruteForce(t *testing.T) {
+	t.Run("auto", func(t *testing.T) { agree(t, 600, Auto, evaluated) })
+	t.Run("sat", func(t *testing.T) { agree(t, 300, WithSAT, (*model.Model).Positive) })
+	t.Run("mft", func(t *testing.T) { agree(t, 500, WithMFT, (*model.Model).Positive) })
+	t.Run("z3", func(t *testing.T) { needZ3(t); agree(t, 50, WithZ3, (*model.Model).Positive) })
+}
+
+func agree(t *testing.T, seeds int, validity Validity, prepare func(*model.Model) *model.Model) {
+	for seed := range seeds {
+		valid, m := modeltest.ValidRows(lapsing(seed)), prepare(lapsing(seed))
+		o, err := New(t.Context(), m, Options{Validity: validity})
+		if void, ok := errors.AsType[*model.VoidError](err); ok {
+			checkConflict(t, seed, void)
+			continue
+		} else if err != nil || len(valid) == 0 {
+			t.Fatalf("seed %d: %d valid rows, error %v", seed, len(valid), err)
+		}
+		if seed%2 == 0 {
+			o = o.Fork()
+		}
+		checkQuestions(t, seed, m, o, valid)
+		checkGroups(t, seed, m, o, valid)
+		checkWitnesses(t, seed, m, o, valid)
+		if o.Close(); o.Err() != nil || validity == WithMFT && o.Calls() > 0 {
+			t.Fatalf("seed %d: error %v after %d solver calls", seed, o.Err(), o.Calls())
+		}
+	}
+}
+
+// checkGroups crosses valid rows: one group's cells, or one unconstrained cell, may come from another row.
+func checkGroups(t *testing.T, seed int, m *model.Model, o *Oracle, valid []model.Row) {
+	r := rng.Rand(seed)
+	for p := range m.Params {
+		row, other := slices.Clone(valid[r.Intn(len(valid))]), valid[r.Intn(len(valid))]
+		for q := range row {
+			if q == p || o.Constrained(p) && o.Group(q) == o.Group(p) {
+				row[q] = other[q]
+			}
+		}
+		if m.Broken(row) >= 0 {
+			t.Fatalf("seed %d: parameter %d depends on another group", seed, p)
+		}
+	}
+}
+
+// checkWitnesses changes and pins one row again and again, by each of the ways to do so.
+func checkWitnesses(t *testing.T, seed int, m *model.Model, o *Oracle, valid []model.Row) {
+	r, w := rng.Rand(seed), o.NewWitness()
+	var pinned model.Tuple
+	for step := range 24 {
+		tuple := randomTuple(&r, m)
+		tuple = tuple[:min(len(tuple), 1+r.Intn(3))]
+		lits, before := slices.Clone(o.literals(tuple)), slices.Clone(w)
+		want, got := anyHolds(valid, slices.Concat(pinned, tuple)...), false
+		switch step % 3 {
+		case 0:
+			got = o.Force(w, lits)
+		case 1:
+			got = o.Try(w, lits, Budget{Conflicts: r.Intn(3), Flips: r.Intn(9), Cost: func(l Lit) int { return int(l) % 3 }})
+			want = want && got
+		case 2: // as if repair had given up
+			o.repair(w, nil, thorough)
+			got = o.consult(w, lits, true)
+		}
+		row := make(model.Row, len(m.Params))
+		for p := range row {
+			row[p] = uint16(o.Value(w, p))
+		}
+		if got != want || m.Broken(row) >= 0 || !row.Holds(pinned) || got && !row.Holds(tuple) {
+			t.Fatalf("seed %d, step %d: %v beside %v gave %v and the row %v", seed, step, tuple, pinned, got, row)
+		}
+		if before.Toggle(o.Changed()); !slices.Equal(before, w) || slices.ContainsFunc(o.Changed(), func(l Lit) bool { return !w.Holds(l) }) {
+			t.Fatalf("seed %d, step %d: the changes are not %v", seed, step, o.Changed())
+		}
+		if got && len(tuple) > 0 && r.Intn(4) == 0 {
+			w.Pin(lits[0])
+			pinned = append(pinned, tuple[0])
+		}
+	}
+}
