@@ -215,6 +215,7 @@ func TestFaults(t *testing.T) {
 		{"Model M Parameters:\na : Boolean\nConstraints:\n# a", "4:4", `expected # to close`},
 		{fmt.Sprintf(xmlFrame, `<Constraints><Constraint text="e = &quot;c&quot; =&gt; m = 1"/></Constraints>`), "5:56", `unknown parameter "m"`},
 		{fmt.Sprintf(xmlFrame, `<Constraint text="n = 1"/>`), "5:1", `does not belong in <System>`},
+		{"Model M Parameters:\na : Boolean /* x /* y", "2:13", `never closed`},
 		{"2 3\n2 2", "2:4", `values of p2, but the file ends`},
 	} {
 		_, err := lang.Read("m", []byte(c.source), lang.Options{})

@@ -75,6 +75,9 @@ func (s *Scanner) load() (*lexer.PeekingLexer, error) {
 		if len(tokens) == model.MaxTokens {
 			return nil, model.Limitf(s.Source.Pos(first), "this statement has more than %d words and symbols; split it", model.MaxTokens)
 		}
+		if s.Dialect.CComments && strings.HasPrefix(s.Source.Text[s.at:s.end], "/*") {
+			return nil, s.Source.Errorf(s.at, "this comment is never closed")
+		}
 		token, err := s.token()
 		if err != nil {
 			return nil, err
