@@ -43,11 +43,7 @@ var dialect = expr.Dialect{
 	Escapes:      true,
 }
 
-type constraintLine struct {
-	Condition expr.Node `parser:"@@"`
-}
-
-var constraintGrammar = expr.Grammar[constraintLine]{
+var constraintGrammar = expr.Grammar[expr.Node]{
 	Form: `a constraint is one condition on one line, such as: os = "mac" && ram > 4 => !legacy`,
 }
 
@@ -92,7 +88,7 @@ func (r *reader) condition(part text.Span) (*model.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.Condition(&parsed.Condition)
+	return r.Condition(parsed)
 }
 
 // cutLabel takes off all up to the first colon, unless that stands in quotes.

@@ -55,15 +55,11 @@ type parameter struct {
 	Range   []expr.Atom `parser:"| '[' @@ '..' @@ ']' ('step' (?! ':') @@)? ) ';'?"`
 }
 
-type constraint struct {
-	Condition expr.Node `parser:"@@"`
-}
-
 var (
 	declarationGrammar = expr.Grammar[declarations]{
 		Form: `after "Model name Parameters:", parameters are written as: lit : Boolean; size : {S, M}; slots : [0 .. 10] step 5`,
 	}
-	constraintGrammar = expr.Grammar[constraint]{Form: "a constraint stands between two #: # size = S => not lit #"}
+	constraintGrammar = expr.Grammar[expr.Node]{Form: "a constraint stands between two #: # size = S => not lit #"}
 )
 
 // Detect reports whether content starts with "Model", a name and "Parameters".
@@ -105,7 +101,7 @@ func Read(src *text.Source) (*model.Model, error) {
 		}
 		written, closed := scanner.Statement()
 		c := model.Constraint{Text: expr.OneLine(written), Pos: src.Pos(written.Offset)}
-		if c.Expr, err = scope.Condition(&parsed.Condition); err != nil {
+		if c.Expr, err = scope.Condition(parsed); err != nil {
 			return nil, err
 		}
 		m.Constraints = append(m.Constraints, c)

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strconv"
@@ -12,8 +13,8 @@ import (
 	"github.com/covary/covary/model"
 )
 
-// Grammar parses one kind of statement into G, a struct with participle's tags
-// whose fields may be a Node or an Atom. Its keywords match in any letter case.
+// Grammar parses one kind of statement into G: a Node, or a struct with
+// participle's tags whose fields may be a Node or an Atom. Its keywords match in any letter case.
 type Grammar[G any] struct {
 	// Form shows how the statement is written; it is the hint of a syntax error.
 	Form string
@@ -32,10 +33,15 @@ func (g *Grammar[G]) Parse(s *Scanner) (*G, error) {
 		return nil, err
 	}
 	statement, err := g.parser.ParseFromLexer(tokens)
-	if err != nil {
-		return nil, g.explain(s, err)
+	if err == nil {
+		return statement, nil
 	}
-	return statement, nil
+	// Of a Parseable at the root, participle keeps only the error's text.
+	if root, ok := any(new(G)).(*Node); ok {
+		tokens.LoadCheckpoint(s.window.start)
+		err = cmp.Or(root.Parse(tokens), err)
+	}
+	return nil, g.explain(s, err)
 }
 
 // explain rewords a parser's error, since participle's own name Go types.

@@ -92,7 +92,11 @@ func nextInfix(lex *lexer.PeekingLexer, floor int) (t *lexer.Token, negated bool
 
 // wrap makes the node the first argument of an operator.
 func (n *Node) wrap(op model.Op, t *lexer.Token) {
-	*n = Node{Op: op, height: n.height + 1, Offset: t.Pos.Offset, Text: t.Value, Args: append(make([]Node, 0, 2), *n)}
+	room := 2
+	if op == model.OpOr {
+		room = 4 // most large models are short clauses
+	}
+	*n = Node{Op: op, height: n.height + 1, Offset: t.Pos.Offset, Text: t.Value, Args: append(make([]Node, 0, room), *n)}
 }
 
 // argument reads one more argument. A long chain makes a deep tree without
