@@ -24,6 +24,7 @@ func New(ctx context.Context, m *model.Model, opt Options) (*Oracle, error) {
 		return nil, err
 	}
 	cnf := plan.cnf
+	plan.cnf = simplify(cnf)
 	o := &Oracle{ctx: ctx, facts: &facts{plan: plan, settled: make([]bool, 2*cnf.Vars+2), calls: new(atomic.Int64)}}
 	o.settled[flatten.True] = true
 	o.listSettings()

@@ -8,9 +8,9 @@ import (
 	"github.com/covary/covary/solver"
 )
 
-// spreadWork bounds the effort, in the oracle's units, that goes into spreading
-// the free cells of constrained parameters. Past it they keep their witness's values.
-const spreadWork = 20_000_000
+// Spreading the free cells of constrained parameters gets this much of the oracle's
+// work, and an eighth of what growth took. Past that they keep their witness's values.
+const spreadWork = 4_000_000
 
 var spreadBudget = solver.Budget{Conflicts: 2, Flips: 32}
 
@@ -42,7 +42,7 @@ func (b *builder) finish(fixed []model.Row) []space.Row {
 				values[b.Columns[info.Column].Param] = info.Value
 			}
 		}
-		allowance := start + spreadWork*int64(r+1)/int64(len(rows))
+		allowance := start + (spreadWork+start/8)*int64(r+1)/int64(len(rows))
 		for p, v := range values {
 			if v != model.Free {
 				continue
@@ -54,7 +54,6 @@ func (b *builder) finish(fixed []model.Row) []space.Row {
 					b.spread(row, p, live[p], uses[p])
 				}
 				values[p] = uint16(b.Oracle.Value(row.witness, p))
-				row.witness.Pin(b.Oracle.Lit(model.Setting{Param: p, Value: int(values[p])}))
 			}
 			uses[p][values[p]]++
 		}
@@ -86,4 +85,5 @@ func (b *builder) spread(row row, p int, live []uint16, uses []int) {
 		b.lits = append(b.lits[:0], b.Oracle.Lit(model.Setting{Param: p, Value: best}))
 		b.Oracle.Try(row.witness, b.lits, spreadBudget)
 	}
+	row.witness.Pin(b.Oracle.Lit(model.Setting{Param: p, Value: b.Oracle.Value(row.witness, p)}))
 }

@@ -36,7 +36,7 @@ type maskWord struct {
 }
 
 // A row that resists this long is left alone: another will take the tuple more cheaply.
-var rowBudget = solver.Budget{Conflicts: 20, Flips: math.MaxInt}
+var rowBudget = solver.Budget{Conflicts: 50, Flips: math.MaxInt}
 
 func (b *builder) initGrid() {
 	n := len(b.Symbols)

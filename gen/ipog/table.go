@@ -214,6 +214,15 @@ func (t *table) tally(gains []uint64) {
 	}
 }
 
+// gain returns the tuples that one symbol of the step would cover in a row.
+func (t *table) gain(held bitset.Set, x symbol) uint64 {
+	var counts [vector.Width]uint64
+	v := int(x - t.step.First)
+	t.aim(held)
+	t.blocks.Tally(t.cells[v/vector.Width*t.plane:], &counts)
+	return counts[v%vector.Width]
+}
+
 // cover clears the tuples that the row aimed at has with a symbol of the step.
 func (t *table) cover(x symbol) {
 	v := int(x - t.step.First)

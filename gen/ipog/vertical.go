@@ -13,17 +13,16 @@ type vertical struct {
 	tuple []symbol
 	// near[i] lists the rows that could take tuple[:i+1] when it was made. Neighbouring
 	// tuples share their first symbols, so most of the search for a row is done once.
-	near            [][]maskWord
-	fresh           int           // near[:fresh] belong to the current tuple
-	fits            [3][]maskWord // rows that can take the tuple and lack one, two, or more of its symbols
-	tupleLits       []solver.Lit
-	placed, refused int
+	near       [][]maskWord
+	fresh      int           // near[:fresh] belong to the current tuple
+	fits       [3][]maskWord // rows that can take the tuple and lack one, two, or more of its symbols
+	tupleLits  []solver.Lit
+	auditioned []offer
+	placed     int
 }
 
 // A tuple gets a new row after this many rows have refused it.
-var refusalsBeforeNewRow = 40
-var auditions = 16
-var firstFit = 0
+const refusalsBeforeNewRow = 40
 
 func (b *builder) growVertically(t *table) {
 	strength := t.goal.Strength
@@ -125,9 +124,6 @@ func (b *builder) findRows() int {
 		if holds := can &^ one; holds != 0 {
 			return w.at<<6 | bits.TrailingZeros64(holds)
 		}
-		if firstFit == 1 {
-			two, three = 0, 0
-		}
 		for i, rows := range [...]uint64{can &^ two, can & two &^ three, can & three} {
 			if rows != 0 {
 				b.fits[i] = append(b.fits[i], maskWord{w.at, rows})
@@ -137,89 +133,52 @@ func (b *builder) findRows() int {
 	return -1
 }
 
-// place covers the current tuple, if it is possible, in the row that has to change least.
+// place covers the current tuple, if it is possible.
 func (b *builder) place(t *table) {
-	b.tupleLits = b.Lits(b.tupleLits[:0], b.tuple)
-	linked := len(b.tupleLits) > 1
-	if linked && b.Oracle.Refuted(b.tupleLits) {
+	if b.tupleLits = b.Lits(b.tupleLits[:0], b.tuple); len(b.tupleLits) > 1 && b.Oracle.Refuted(b.tupleLits) {
 		return
 	}
-	r := b.findRows()
-	if r < 0 {
-		r = b.fitIn(t, linked)
-	}
-	if r >= 0 && len(b.tuple) == 2 && t.uncovered > 0 {
+	if !b.targeted {
+		b.placeAnywhere()
+	} else if r := b.placePair(t); r >= 0 && t.uncovered > 0 {
 		t.aim(b.rows[r].held)
 		t.cover(b.tuple[0])
 	}
 }
 
-// audition returns the best of the first few rows that fit, by the tuples they would cover.
-func (b *builder) audition(t *table) int {
-	best, most, left := -1, uint64(0), auditions
-	for _, list := range b.fits {
-		for i := range list {
-			for rows := list[i].bits; rows != 0 && left > 0; rows &= rows - 1 {
-				r := list[i].at<<6 | bits.TrailingZeros64(rows)
-				if !b.rows[r].can.Has(int(b.tuple[0])) || !b.rows[r].can.Has(int(b.tuple[1])) || r == b.refused {
-					continue
-				}
-				left--
-				clear(b.gains)
-				t.aim(b.rows[r].held)
-				t.tally(b.gains)
-				if gain := b.gains[b.tuple[0]-b.step.First] + 1; gain > most {
-					best, most = r, gain
-				}
-			}
-		}
-		if best >= 0 {
-			break
-		}
+// placeAnywhere puts the tuple in the row that has to change least, or in a new
+// one. It returns the row, or -1 if the tuple is impossible.
+func (b *builder) placeAnywhere() int {
+	if r := b.findRows(); r >= 0 {
+		return r
 	}
-	return best
-}
-
-func (b *builder) fitIn(t *table, linked bool) int {
+	// A row that takes the tuple proves it possible, so the oracle is asked only after a refusal.
 	refusals := 0
-	if b.targeted {
-		for b.refused = -1; refusals < refusalsBeforeNewRow/2; {
-			r := b.audition(t)
-			if r < 0 {
-				break
-			}
-			if b.try(r, b.tuple...) {
-				return r
-			}
-			b.refused = r
-			if refusals++; refusals == 1 && linked && !b.Oracle.Allows(b.tupleLits) {
-				return b.impossible()
-			}
-		}
-	}
 	for _, list := range b.fits {
 		for _, w := range list {
 			for ; w.bits != 0 && refusals < refusalsBeforeNewRow; w.bits &= w.bits - 1 {
 				r := w.at<<6 | bits.TrailingZeros64(w.bits)
-				if !b.rows[r].can.Has(int(b.tuple[0])) || !b.rows[r].can.Has(int(b.tuple[len(b.tuple)-1])) {
-					continue
-				}
 				if b.try(r, b.tuple...) {
 					return r
 				}
-				if refusals++; refusals == 1 && linked && !b.Oracle.Allows(b.tupleLits) {
-					return b.impossible()
+				if refusals++; refusals == 1 && !b.possible() {
+					return -1
 				}
 			}
 		}
 	}
-	var witness solver.Witness
-	if b.linked {
-		var possible bool
-		if witness, possible = b.Oracle.WitnessOf(b.tupleLits); !possible {
-			return b.impossible()
-		}
+	if !b.linked {
+		return b.newRow(nil)
 	}
+	witness, possible := b.Oracle.WitnessOf(b.tupleLits)
+	if !possible {
+		b.noteImpossible()
+		return -1
+	}
+	return b.newRow(witness)
+}
+
+func (b *builder) newRow(witness solver.Witness) int {
 	r := b.addRow(witness)
 	for _, x := range b.tuple {
 		b.commit(r, x)
@@ -234,11 +193,18 @@ func (b *builder) fitIn(t *table, linked bool) int {
 	return r
 }
 
-// impossible passes a refuted pair on to later steps and to the shrinker.
-func (b *builder) impossible() int {
+func (b *builder) possible() bool {
+	if len(b.tupleLits) < 2 || b.Oracle.Allows(b.tupleLits) {
+		return true
+	}
+	b.noteImpossible()
+	return false
+}
+
+// noteImpossible passes a refuted pair on to later steps and to the shrinker.
+func (b *builder) noteImpossible() {
 	if len(b.tuple) == 2 {
 		b.AddConflict(b.tuple[0], b.tuple[1])
 		b.rivals[b.tuple[0]], b.rivals[b.tuple[1]] = nil, nil
 	}
-	return -1
 }
