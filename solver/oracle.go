@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/covary/covary/flatten"
 	"github.com/covary/covary/internal/rng"
 	"github.com/covary/covary/mft"
 	"github.com/covary/covary/model"
@@ -78,6 +79,14 @@ func (o *Oracle) Err() error {
 
 // Lit returns the literal that says a row has this setting.
 func (o *Oracle) Lit(s model.Setting) Lit { return o.cnf.Values[s.Param][s.Value] }
+
+// CNF returns the model's clauses, or nil if some constraints were not flattened.
+func (o *Oracle) CNF() *flatten.CNF {
+	if o.opaque != nil {
+		return nil
+	}
+	return o.cnf
+}
 
 // Literals returns one more than the greatest literal.
 func (o *Oracle) Literals() int { return len(o.of) }

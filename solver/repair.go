@@ -27,10 +27,10 @@ func (w Witness) flip(l Lit) { w[l>>6] ^= 1 << (l & 62) }
 // depth d, with the last bit shared by all deeper ones.
 type blame uint64
 
-const (
-	given     blame = 1 // set in every blame, so that zero can mean "none"
-	lastDepth       = 63
-)
+// given is set in every blame, so that zero can mean "none".
+const given blame = 1
+
+const lastDepth = 63
 
 // repairer changes a witness as little as it can so that it holds some literals.
 //

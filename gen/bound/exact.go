@@ -20,9 +20,9 @@ const mostExactClauses = 400_000
 // solution has missed them.
 func Exact(ctx context.Context, s *space.Space, complete []space.Row, clique []Tuple) (smaller []model.Row, impossible bool, calls int) {
 	n := len(complete) - 1
-	cnf, err := flatten.Model(s.Model)
-	if err != nil || n < len(clique) {
-		return nil, err == nil, 0
+	cnf := s.Oracle.CNF()
+	if cnf == nil || n < len(clique) {
+		return nil, n < len(clique), 0
 	}
 	if cnf = cnf.Plain(); n*cnf.Clauses.Len() > mostExactClauses {
 		return nil, false, 0

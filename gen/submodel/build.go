@@ -40,4 +40,3 @@ func Builder(build gen.Builder, base model.Goal) gen.Builder {
 		return result, err
 	}
 }
-

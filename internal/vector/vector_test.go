@@ -52,6 +52,15 @@ func TestTallyAndClearCountBitByBit(t *testing.T) {
 	})
 }
 
+// sparse returns a word in which each bit is set with a chance of one in 2^n.
+func sparse(r *rng.Rand, n int) uint64 {
+	word := r.Uint64()
+	for range n - 1 {
+		word &= r.Uint64()
+	}
+	return word
+}
+
 func TestScarceCountsBitByBit(t *testing.T) {
 	eachInstructionSet(func() {
 		for seed := range 500 {
@@ -59,11 +68,11 @@ func TestScarceCountsBitByBit(t *testing.T) {
 			const stride = 40
 			n, matrix := r.Intn(stride), make([]uint64, 5*stride)
 			for i := range matrix {
-				matrix[i] = r.Uint64() & r.Uint64() & r.Uint64() & r.Uint64()
+				matrix[i] = sparse(&r, 4)
 			}
 			var set []Word
 			for w := range r.Intn(5) {
-				set = append(set, Word{r.Uint64() & r.Uint64(), w * stride})
+				set = append(set, Word{sparse(&r, 2), w * stride})
 			}
 			var want []int32
 			for c := range n {
