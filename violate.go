@@ -2,7 +2,6 @@ package covary
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/covary/covary/gen/blank"
 	"github.com/covary/covary/gen/violate"
@@ -33,13 +32,6 @@ func Violate(ctx context.Context, m *Model, opt Options) (*Violations, error) {
 	}
 	if len(result.Rows)+len(result.Unbreakable) == 0 {
 		return nil, model.Errorf(model.Pos{}, "the model has no constraint that a test may break")
-	}
-	for r, row := range result.Rows {
-		for c := range m.Constraints {
-			if m.Holds(m.Constraints[c].Expr, row) == (c == result.Breaks[r]) {
-				return nil, fmt.Errorf("internal error: generated row %d does not break exactly its own constraint", r+1)
-			}
-		}
 	}
 	v := &Violations{Result: result, Model: m}
 	for _, i := range result.Unbreakable {

@@ -36,7 +36,9 @@ func Supplement(ctx context.Context, m *model.Model, goals []model.Goal, opt Opt
 	}
 	defer oracle.Close()
 	bound := max(int(space.New(m, oracle, goals).Floor()), len(opt.Fixed))
-	opt.Fixed = rows
+	if opt.Fixed = rows; opt.MaxRows > 0 && len(rows) >= opt.MaxRows {
+		opt = opt.Hasty() // no row is left to improve
+	}
 	result, err := Generate(ctx, m, goals, opt)
 	result.LowerBound = bound
 	result.SolverCalls += oracle.Calls()

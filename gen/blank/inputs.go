@@ -22,8 +22,9 @@ func Inputs(ctx context.Context, m *model.Model, goals []model.Goal, rows, fixed
 				return err
 			}
 			row := rows[r]
+			clear(x.needed)
 			for p, v := range row {
-				if stays[p] || given(fixed, r, p) || m.Params[p].Values[v].Role != model.Valid {
+				if stays[p] || x.needed[p] || given(fixed, r, p) || m.Params[p].Values[v].Role != model.Valid {
 					continue
 				}
 				row[p] = model.Free
@@ -65,6 +66,7 @@ type index struct {
 	model   *model.Model
 	holders [][]bitset.Set
 	levels  [][]word // the rows that hold the tuple so far, for each length
+	needed  []bool   // by parameter: cells of the row at hand that lie in a tuple found to be its alone
 }
 
 // word is a non-zero word of a set of rows.
@@ -74,7 +76,7 @@ type word struct {
 }
 
 func newIndex(m *model.Model, rows []model.Row, members []int) *index {
-	x := &index{model: m, holders: make([][]bitset.Set, len(m.Params))}
+	x := &index{model: m, holders: make([][]bitset.Set, len(m.Params)), needed: make([]bool, len(m.Params))}
 	for p := range x.holders {
 		x.holders[p] = make([]bitset.Set, len(m.Params[p].Values))
 	}
@@ -134,6 +136,7 @@ func (x *index) alone(others []word, row model.Row, params []int, more int) bool
 		}
 		x.levels[more-1] = fewer
 		if x.alone(fewer, row, params[at+1:], more-1) {
+			x.needed[p] = true
 			return true
 		}
 	}

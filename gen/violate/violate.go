@@ -3,6 +3,8 @@ package violate
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/covary/covary/gen"
@@ -29,20 +31,29 @@ func Generate(ctx context.Context, m *model.Model, opt gen.Options) (Result, err
 	}
 	// Rows stay close to a valid one, so that a failure has one likely cause.
 	near, _ := sound.Complete(nil, usual(m))
+	if err := sound.Err(); err != nil {
+		return Result{}, err
+	} else if m.Broken(near) >= 0 {
+		return Result{}, errors.New("internal error: the row to start from is invalid")
+	}
 	switched, targets := withSwitches(m)
 	oracle, err := solver.New(ctx, switched.Positive(), opt.Solver)
 	if err != nil {
 		return Result{}, err
 	}
 	oracle.Seed(opt.Seed)
+	b := newBreaker(m, oracle, near)
 	var result Result
 	var rounds [][]test
 	for i, c := range targets {
-		rows := ways(m, oracle, model.Setting{Param: len(m.Params) + i, Value: model.True}, m.Constraints[c].Expr.Params(), near)
+		rows := b.ways(model.Setting{Param: len(m.Params) + i, Value: model.True}, m.Constraints[c].Expr.Params())
 		if len(rows) == 0 {
 			result.Unbreakable = append(result.Unbreakable, c)
 		}
 		for round, row := range rows {
+			if !b.breaksOnly(row, c) {
+				return Result{}, fmt.Errorf("internal error: a row does not break only %s", m.Quote(m.Constraints[c]))
+			}
 			if round == len(rounds) {
 				rounds = append(rounds, nil)
 			}
@@ -101,15 +112,44 @@ func withSwitches(m *model.Model) (switched *model.Model, targets []int) {
 	return switched.With(model.Constraint{Expr: model.Call(model.OpLe, broken, model.Number(1)), Origin: model.Implicit}), targets
 }
 
+// breaker finds rows by repairing one valid row, so that they differ from it in few cells.
+type breaker struct {
+	model   *model.Model
+	oracle  *solver.Oracle
+	near    model.Row
+	start   solver.Witness // near, with every switch off
+	witness solver.Witness
+	rules   [][]int // by parameter: the constraints that mention it
+}
+
+func newBreaker(m *model.Model, oracle *solver.Oracle, near model.Row) *breaker {
+	b := &breaker{model: m, oracle: oracle, near: near, start: oracle.NewWitness(), rules: make([][]int, len(m.Params))}
+	oracle.Force(b.start, b.lits(near.Settings()))
+	for c := range m.Constraints {
+		for _, p := range m.Constraints[c].Expr.Params() {
+			b.rules[p] = append(b.rules[p], c)
+		}
+	}
+	return b
+}
+
+func (b *breaker) lits(t model.Tuple) []solver.Lit {
+	lits := make([]solver.Lit, len(t))
+	for i, s := range t {
+		lits[i] = b.oracle.Lit(s)
+	}
+	return lits
+}
+
 // ways returns rows that hold the switch, until each possible value of params has occurred.
-func ways(m *model.Model, oracle *solver.Oracle, on model.Setting, params []int, near model.Row) (rows []model.Row) {
-	if !oracle.Live(on) {
+func (b *breaker) ways(on model.Setting, params []int) (rows []model.Row) {
+	if !b.oracle.Live(on) {
 		return nil
 	}
 	var owed model.Tuple
 	for _, p := range params {
-		for v := range m.Params[p].Values {
-			if s := (model.Setting{Param: p, Value: v}); oracle.Possible(model.Tuple{on, s}) {
+		for v := range b.model.Params[p].Values {
+			if s := (model.Setting{Param: p, Value: v}); b.oracle.Possible(model.Tuple{on, s}) {
 				owed = append(owed, s)
 			}
 		}
@@ -117,18 +157,33 @@ func ways(m *model.Model, oracle *solver.Oracle, on model.Setting, params []int,
 	for len(rows) == 0 || len(owed) > 0 {
 		fixed := model.Tuple{on}
 		for _, s := range owed {
-			if fixed[len(fixed)-1].Param != s.Param && oracle.Possible(append(fixed, s)) {
+			if fixed[len(fixed)-1].Param != s.Param && b.oracle.Possible(append(fixed, s)) {
 				fixed = append(fixed, s)
 			}
 		}
-		row, ok := oracle.Complete(fixed, near)
-		if !ok || oracle.Err() != nil {
+		if b.witness = append(b.witness[:0], b.start...); !b.oracle.Force(b.witness, b.lits(fixed)) || b.oracle.Err() != nil {
 			break
 		}
+		row := make(model.Row, len(b.near))
+		for p := range row {
+			row[p] = uint16(b.oracle.Value(b.witness, p))
+		}
 		owed = slices.DeleteFunc(owed, func(s model.Setting) bool { return int(row[s.Param]) == s.Value })
-		rows = append(rows, slices.Clone(row[:len(m.Params)]))
+		rows = append(rows, row)
 	}
 	return rows
+}
+
+// breaksOnly evaluates the constraints as they were written. One that sees no cell
+// in which the row differs from the valid one still holds.
+func (b *breaker) breaksOnly(row model.Row, broken int) bool {
+	holds := func(c int) bool { return b.model.Holds(b.model.Constraints[c].Expr, row) }
+	for p, v := range row {
+		if v != b.near[p] && slices.ContainsFunc(b.rules[p], func(c int) bool { return c != broken && !holds(c) }) {
+			return false
+		}
+	}
+	return !holds(broken)
 }
 
 // Unbroken returns m with only the constraints that every row of a Result meets.
