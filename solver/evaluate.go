@@ -66,7 +66,11 @@ func (o *Oracle) evaluate(row Witness, lits []Lit, budget Budget) answer {
 	for _, l := range lits {
 		o.hold(row, l)
 	}
-	o.limits, o.steps = budget, stepsPerConflict*(min(budget.Conflicts, 1<<24)+1)+2*len(o.pending)+2*o.opaque.rules[o.pending[0]].values
+	first := &o.opaque.rules[o.pending[0]]
+	o.limits, o.steps = budget, stepsPerConflict*(min(budget.Conflicts, 1<<24)+1)+2*len(o.pending)+2*first.values
+	if budget.Conflicts >= conflictsBeforeSolver {
+		o.steps += first.patience
+	}
 	result := o.mend(row, 0, true)
 	o.row, o.flipped, o.budget.Conflicts = row, o.flipped[:0], min(o.steps/stepsPerConflict, budget.Conflicts)
 	if result != yes {
@@ -97,10 +101,16 @@ func (o *Oracle) note() {
 	}
 }
 
+// hold pins a true literal and what it implies through two-literal clauses, so that the intervals allow for that too.
 func (o *Oracle) hold(row Witness, l Lit) {
-	if !row.pinned(l) {
-		row.Pin(l)
-		o.pins = append(o.pins, l)
+	if row.pinned(l) {
+		return
+	}
+	row.Pin(l)
+	o.pins = append(o.pins, l)
+	o.ticks += int64(len(o.of[l].implies))
+	for _, m := range o.of[l].implies {
+		o.hold(row, m)
 	}
 }
 

@@ -23,11 +23,15 @@ type opaque struct {
 
 // A rule is one opaque constraint.
 type rule struct {
-	expr   *model.Expr
-	params []int
-	size   int64 // in nodes
-	values int   // of all its parameters
+	expr     *model.Expr
+	params   []int
+	size     int64 // in nodes
+	values   int   // of all its parameters
+	patience int   // evaluations that cost about what a solver would
 }
+
+// mostPatience is in nodes evaluated: some tens of milliseconds.
+var mostPatience = 4_000_000.0
 
 // A part is a group of constraints of which some are opaque. What evaluation
 // leaves open about it is put to a solver that has the whole group.
@@ -51,6 +55,8 @@ func newOpaque(ctx context.Context, m *model.Model, constraints []int, validity 
 	for i, c := range constraints {
 		r := rule{expr: m.Constraints[c].Expr, params: m.Constraints[c].Expr.Params()}
 		r.expr.Walk(func(*model.Expr) { r.size++ })
+		_, clauses := width(m, r.expr)
+		r.patience = int(min(200*clauses, mostPatience) / float64(r.size))
 		for _, p := range r.params {
 			q.mentions[p] = append(q.mentions[p], int32(i))
 			r.values += len(m.Params[p].Values)
