@@ -25,6 +25,8 @@ var targets = []target{
 	{"pict", []string{".pict"}, pict.Write},
 	{"ctwedge", []string{".ctw"}, ctwedge.Write},
 	{"uvl", []string{".uvl"}, uvl.Write},
+	{"dimacs", []string{".dimacs", ".cnf"}, writeDIMACS},
+	{"smt-lib", []string{".smt2"}, writeSMTLIB},
 }
 
 // Targets returns the names of the formats that Write takes.

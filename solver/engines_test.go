@@ -2,7 +2,6 @@ package solver
 
 import (
 	"errors"
-	"os/exec"
 	"slices"
 	"testing"
 
@@ -10,26 +9,6 @@ import (
 	"github.com/covary/covary/internal/rng"
 	"github.com/covary/covary/model"
 )
-
-func needZ3(t *testing.T) {
-	if _, err := exec.LookPath("z3"); err != nil {
-		t.Skip("z3 is not installed")
-	}
-}
-
-// lapsing returns a random model in which some numbers repeat or do not apply.
-func lapsing(seed int) *model.Model {
-	m, r := modeltest.Random(seed), rng.Rand(seed)
-	for _, p := range m.Params {
-		switch choice := r.Intn(8); {
-		case p.Kind == model.Int && choice == 0:
-			p.Values[0].Role = model.NotApplicable
-		case p.Kind == model.Int && choice == 1:
-			p.Values[0].Int = p.Values[len(p.Values)-1].Int
-		}
-	}
-	return m
-}
 
 // evaluated hides a few constraints from the flattener, behind arithmetic that is wide and always zero.
 func evaluated(m *model.Model) *model.Model {
@@ -50,12 +29,12 @@ func TestEnginesAgreeWithBruteForce(t *testing.T) {
 	t.Run("auto", func(t *testing.T) { agree(t, 600, Auto, evaluated) })
 	t.Run("sat", func(t *testing.T) { agree(t, 300, WithSAT, (*model.Model).Positive) })
 	t.Run("mft", func(t *testing.T) { agree(t, 500, WithMFT, (*model.Model).Positive) })
-	t.Run("z3", func(t *testing.T) { needZ3(t); agree(t, 50, WithZ3, (*model.Model).Positive) })
+	t.Run("z3", func(t *testing.T) { modeltest.NeedZ3(t); agree(t, 50, WithZ3, (*model.Model).Positive) })
 }
 
 func agree(t *testing.T, seeds int, validity Validity, prepare func(*model.Model) *model.Model) {
 	for seed := range seeds {
-		valid, m := modeltest.ValidRows(lapsing(seed)), prepare(lapsing(seed))
+		valid, m := modeltest.ValidRows(modeltest.Lapsing(seed)), prepare(modeltest.Lapsing(seed))
 		o, err := New(t.Context(), m, Options{Validity: validity})
 		if void, ok := errors.AsType[*model.VoidError](err); ok {
 			checkConflict(t, seed, void)

@@ -31,7 +31,7 @@ type rule struct {
 }
 
 // mostPatience is in nodes evaluated: some tens of milliseconds.
-var mostPatience = 4_000_000.0
+const mostPatience = 4_000_000
 
 // A part is a group of constraints of which some are opaque. What evaluation
 // leaves open about it is put to a solver that has the whole group.

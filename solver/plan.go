@@ -9,12 +9,15 @@ import (
 	"github.com/covary/covary/model"
 )
 
-// The rule for Auto. docs/engines.md gives the measurements behind it.
-var (
+// The rule for Auto, which the engines benchmark checks. It never derives forbidden
+// tuples in advance: on no kind of model does that beat repairing rows and
+// remembering the tuples refuted on the way.
+const (
 	// A constraint whose arithmetic may take more clauses is evaluated instead: repairing
 	// a row through the helper variables of a long sum is slow, and often fails.
-	mostFlattened = 64.0
-	// A group whose arithmetic does take more clauses is decided by Z3 rather than by gini.
+	mostFlattened = 32
+	// A group whose arithmetic does take more clauses is decided by Z3 rather than by gini,
+	// whose cost for each question grows with the clauses and here passes that of Z3.
 	mostForGini = 300_000
 )
 
