@@ -24,7 +24,8 @@ const syncEvery = 100 * time.Millisecond
 // journal is the results file: a suite to which each result is appended in one write.
 type journal struct {
 	model       *model.Model
-	path        string // empty when results are not kept
+	written     *model.Model // without aliases, since a test gets each value's first name
+	path        string       // empty when results are not kept
 	logs        string
 	fingerprint string
 	header      []byte
@@ -64,7 +65,7 @@ func openJournal(ctx context.Context, m *model.Model, rows []model.Row, o Option
 	if format, _ := table.Choose("", j.path); format != table.CSV || j.path == "-" || strings.EqualFold(filepath.Ext(j.path), ".gz") || err == nil && !info.Mode().IsRegular() {
 		return nil, model.Errorf(model.Pos{File: j.path}, "results grow a line at a time, so they need a plain CSV file")
 	}
-	j.fingerprint = fingerprint(m, o.Command)
+	j.fingerprint, j.written = fingerprint(m, o.Command), withoutAliases(m)
 	if j.header, err = j.encode(); err != nil {
 		return nil, err
 	}
@@ -87,6 +88,17 @@ func openJournal(ctx context.Context, m *model.Model, rows []model.Row, o Option
 		return nil, err
 	}
 	return j, nil
+}
+
+func withoutAliases(m *model.Model) *model.Model {
+	params := slices.Clone(m.Params)
+	for p := range params {
+		params[p].Values = slices.Clone(params[p].Values)
+		for v := range params[p].Values {
+			params[p].Values[v].Aliases = nil
+		}
+	}
+	return &model.Model{Params: params}
 }
 
 // load reads the results of earlier runs, and refuses a file that holds anything else.
@@ -160,7 +172,7 @@ func (j *journal) ordered() []Record {
 }
 
 func (j *journal) suite(records []Record) table.Suite {
-	s := table.Suite{Model: j.model}
+	s := table.Suite{Model: j.written}
 	for _, name := range []string{"result", "detail", "log", "fingerprint"} {
 		s.Extra = append(s.Extra, table.Column{Name: locate.ColumnName(j.model, name)})
 	}

@@ -1,4 +1,4 @@
-package main
+package faults
 
 import (
 	"context"
@@ -27,12 +27,12 @@ type subject struct {
 	oracle *solver.Oracle
 }
 
-func (b *benchmark) measure(ctx context.Context, path string) error {
+func (b *benchmark) measure(ctx context.Context, path string, random rng.Rand) error {
 	m, err := covary.Load(path, covary.LoadOptions{})
 	if err != nil {
 		return err
 	}
-	suite, err := covary.Generate(ctx, m, covary.Options{Strength: b.strength})
+	suite, err := covary.Generate(ctx, m, covary.Options{Strength: b.Strength})
 	if err != nil {
 		return err
 	}
@@ -46,19 +46,17 @@ func (b *benchmark) measure(ctx context.Context, path string) error {
 		}
 	}
 	for _, k := range b.kinds {
-		for range b.trials {
-			causes := s.plant(k, &b.seed)
+		for range b.Trials {
+			causes := s.plant(k, &random)
 			if causes == nil {
 				break
 			}
-			for _, method := range b.methods {
-				at := cell{k, method}
-				if b.scores[at] == nil {
-					b.scores[at] = &score{}
-				}
-				if err := s.try(ctx, causes, b.budget, locate.Options{Method: method, Strength: b.strength}, b.scores[at]); err != nil {
+			for _, method := range b.Methods {
+				var result score
+				if err := s.try(ctx, causes, b.Budget, locate.Options{Method: method, Strength: b.Strength}, &result); err != nil {
 					return err
 				}
+				b.record(cell{k, method}, result)
 			}
 		}
 	}
