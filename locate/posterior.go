@@ -1,8 +1,10 @@
 package locate
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 )
 
 // A test fails exactly when it holds a cause, and each combination is a cause
@@ -72,8 +74,12 @@ func (p *part) weigh(ctx context.Context) (exact bool, err error) {
 		return true, nil
 	}
 	explanations, err := p.explain(ctx)
+	if err != nil {
+		return false, err
+	}
 	p.weighBy(explanations)
-	return false, err
+	p.temper(slices.MaxFunc(explanations, func(x, y explanation) int { return cmp.Compare(x.share, y.share) }).classes)
+	return false, nil
 }
 
 // weighExactly finds the chance of each set of failures being the one that has
@@ -131,6 +137,63 @@ func (p *part) weighBy(explanations []explanation) {
 	for _, c := range p.classes {
 		c.lift = 1 + needed[c]*(1-c.prior)/c.prior
 	}
+}
+
+const (
+	deepExplanation = 4  // classes from which on a beam's explanations mostly share their first choices
+	maxReopened     = 11 // failures weighed again for each class
+)
+
+// temper guards against a beam that is sure of a class only because it dropped
+// the rivals early. Each class of the best explanation is weighed again,
+// exactly, with the classes far from it taken as given. The lower result stands.
+func (p *part) temper(best []*class) {
+	if len(best) < deepExplanation {
+		return
+	}
+	for _, c := range best {
+		open := reopen(c, best)
+		if open.Count() > maxReopened {
+			continue
+		}
+		local, inside := &classes{byHash: map[uint64]*class{}}, make(set, len(open))
+		for _, other := range p.classes {
+			if meet(inside, other.failures, open); inside.Count() > 0 {
+				local.add(inside, other.prior)
+			}
+		}
+		nearby := &part{failures: slices.Collect(open.All()), classes: local.list}
+		if meet(inside, c.failures, open); nearby.weighExactly() {
+			c.lift = min(c.lift, local.of(inside).lift)
+		}
+	}
+}
+
+// reopen returns the failures that an explanation leaves open without c, and
+// without as many of the classes that overlap c as maxReopened allows.
+func reopen(c *class, explanation []*class) set {
+	openWithout := func(dropped []*class) set {
+		open := make(set, len(c.failures))
+		for _, d := range dropped {
+			for f := range d.failures.All() {
+				open.Add(f)
+			}
+		}
+		for _, kept := range explanation {
+			if !slices.Contains(dropped, kept) {
+				subtract(open, kept.failures)
+			}
+		}
+		return open
+	}
+	dropped, shared := []*class{c}, make(set, len(c.failures))
+	for _, other := range explanation {
+		meet(shared, c.failures, other.failures)
+		if other != c && shared.Count() > 0 && openWithout(append(dropped, other)).Count() <= maxReopened {
+			dropped = append(dropped, other)
+		}
+	}
+	return openWithout(dropped)
 }
 
 // round keeps twelve digits, so that equal probabilities tie whatever the order of their sums.

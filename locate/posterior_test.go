@@ -190,6 +190,15 @@ func TestManyFailuresAreApproximated(t *testing.T) {
 	wantCauses(t, m, a, causes...)
 }
 
+func TestDeepExplanationsAreNotOverconfident(t *testing.T) {
+	random := rng.Rand(1)
+	m := plain(20, 5)
+	tests := each(randomRows(m, 200, &random), func(row model.Row) Test { return Test{row, Result(random.Intn(2))} })
+	if a := analyze(t, m, tests, Options{}); a.Status != Open || len(a.Causes()) > 10 {
+		t.Errorf("results at random are %s, with %d causes", a.Status, len(a.Causes()))
+	}
+}
+
 func wantCauses(t *testing.T, m *model.Model, a *Analysis, causes ...model.Tuple) {
 	t.Helper()
 	got := each(a.Causes(), func(s Suspect) string { return m.Describe(s.Combination) })

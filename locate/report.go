@@ -45,6 +45,9 @@ func (r Report) WriteText(w io.Writer) error {
 	r.writeTests(&b, r.Unexplained, fmt.Sprintf("failed though each combination of up to %d values there is also in a passing test.\n"+
 		"The cause has more values (--method fic finds any number), or the results contradict each other, as with a flaky test:", r.Order))
 	r.writeTests(&b, r.Invalid, "broke the model's constraints, and counted as evidence all the same:")
+	if len(causes) > maxShown {
+		b.WriteString("\nFailures at random also look like many separate causes; --retries tells them apart.\n")
+	}
 	if r.Reduced {
 		fmt.Fprintf(&b, "\nOnly combinations of up to %s were weighed; larger ones are too many.\n", text.Counted(r.Order, "value"))
 	}

@@ -69,22 +69,28 @@ func openJournal(ctx context.Context, m *model.Model, rows []model.Row, o Option
 	if j.header, err = j.encode(); err != nil {
 		return nil, err
 	}
-	if err := os.Mkdir(j.logs, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+	err = os.Mkdir(j.logs, 0o777)
+	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
+	created := err == nil
 	if j.lock, err = os.OpenFile(filepath.Join(j.logs, "lock"), os.O_RDWR|os.O_CREATE, 0o666); err != nil {
 		return nil, err
 	}
 	if locked(j.lock) {
-		err = model.Errorf(model.Pos{File: j.path}, "another run is writing these results")
-	} else if err = j.load(ctx); err == nil {
+		j.lock.Close()
+		return nil, model.Errorf(model.Pos{File: j.path}, "another run is writing these results")
+	}
+	if err = j.load(ctx); err == nil {
 		// Rewriting drops a torn line, and undoes whatever an editor did to the layout.
 		if err = j.save(ctx); err == nil {
 			j.file, err = os.OpenFile(j.path, os.O_WRONLY|os.O_APPEND, 0)
 		}
 	}
 	if err != nil {
-		j.lock.Close()
+		if j.lock.Close(); created {
+			os.RemoveAll(j.logs)
+		}
 		return nil, err
 	}
 	return j, nil

@@ -48,7 +48,7 @@ func runCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		search.Strength, search.Seed = generation.Strength, generation.Seed
+		search.Strength, search.Seed = max(generation.Strength, 0), generation.Seed
 		opts.Command, opts.Jobs = args[1:], generation.Jobs
 		if opts.Locate, err = search.options(m); err != nil {
 			return err
