@@ -13,8 +13,8 @@ import (
 type Growth uint8
 
 const (
-	// Default is BestFirst for small steps and InOrder for large ones. Pairs are
-	// targeted instead: placed hardest first, each in the best of a few rows.
+	// Default is BestFirst for small steps, Estimated for values that exclude several
+	// others, and InOrder for the rest. Pairs are targeted instead: placed hardest first, each in the best of a few rows.
 	Default Growth = iota
 	// InOrder takes the rows first to last, as IPOG does.
 	InOrder
@@ -139,11 +139,17 @@ func (b *builder) growHorizontally() {
 	switch {
 	case b.growth == BestFirst, b.growth == Default && uncovered <= smallStep && len(b.open) <= smallStep/16:
 		b.bestFirst()
-	case b.growth == Estimated:
+	case b.growth == Estimated, b.growth == Default && b.exclusive():
 		b.inPasses()
 	default:
 		b.sweep(0)
 	}
+}
+
+// exclusive reports whether a symbol of the step rules out several others, so that
+// a row should be given it only for a good gain.
+func (b *builder) exclusive() bool {
+	return slices.ContainsFunc(b.Conflicts[b.step.First:b.step.End], func(c bitset.Set) bool { return c.Count() >= 2 })
 }
 
 // sweep assigns, in order, the open rows that gain more than floor. The others stay open, with their gains.

@@ -36,7 +36,6 @@ type builder struct {
 	ctx    context.Context
 	rand   rng.Rand
 	growth Growth
-	pair   *duo.Pair
 	step   space.Column
 	tables []*table // one for each goal
 	active []*table // those that the step's symbols belong to
@@ -48,10 +47,10 @@ type builder struct {
 
 // Build returns a complete valid suite.
 func Build(ctx context.Context, s *space.Space, opt Options) ([]space.Row, error) {
-	b := &builder{Space: s, ctx: ctx, rand: rng.Rand(opt.Seed), growth: opt.Growth, pair: opt.Pair}
+	b := &builder{Space: s, ctx: ctx, rand: rng.Rand(opt.Seed), growth: opt.Growth}
 	b.initGrid()
 	for _, g := range s.Goals {
-		b.tables = append(b.tables, newTable(s, g))
+		b.tables = append(b.tables, newTable(s, g, opt.Pair))
 	}
 	for _, row := range opt.Fixed {
 		b.addFixed(row)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/covary/covary/gen/space"
 	"github.com/covary/covary/internal/bitset"
+	"github.com/covary/covary/internal/duo"
 	"github.com/covary/covary/internal/vector"
 )
 
@@ -33,15 +34,14 @@ type table struct {
 	offset    [][]uint32 // by place in the prefix, earliest first, and symbol; in vectors
 	uncovered uint64
 
-	fits   []bitset.Set // scratch: by symbol of the step, then by depth
-	blocks vector.Blocks
-	held   []symbol
-	spare  []vector.Span
-	ends   []int
+	fits []bitset.Set // scratch: by symbol of the step, then by depth
+	view
 }
 
-func newTable(s *space.Space, goal space.Goal) *table {
-	return &table{Space: s, goal: goal, offset: make([][]uint32, max(goal.Strength-2, 0))}
+func newTable(s *space.Space, goal space.Goal, pair *duo.Pair) *table {
+	t := &table{Space: s, goal: goal, offset: make([][]uint32, max(goal.Strength-2, 0))}
+	t.initView(pair)
+	return t
 }
 
 // before returns the first symbol of x's column. Only symbols below it can precede x in a tuple.
@@ -151,82 +151,6 @@ next:
 // lane returns the cells from the first word that the step's v'th symbol has in a block.
 func (t *table) lane(offset, v int) []uint64 {
 	return t.cells[v/vector.Width*t.plane+offset*vector.Width+v%vector.Width:]
-}
-
-// aim lists the blocks whose prefixes a row holds, for tally and cover.
-func (t *table) aim(held bitset.Set) {
-	b, first := &t.blocks, int(t.step.First)
-	b.Lanes, b.Row, b.Inner, b.Outer, t.held = t.lanes, held, b.Inner[:0], b.Outer[:0], t.held[:0]
-	if len(t.offset) == 0 {
-		b.Inner = append(b.Inner, vector.Span{Len: uint32(bitset.Words(first))})
-		b.Outer = append(b.Outer, vector.Span{Len: 1})
-		return
-	}
-	lowest := true // the row's lowest symbol has no foot below it
-	for w, word := range held[:bitset.Words(first)] {
-		for word &= t.goal.Members[w]; word != 0; word &= word - 1 {
-			x := symbol(w<<6 | bits.TrailingZeros64(word))
-			if int(x) < first && !lowest {
-				t.held = append(t.held, x)
-				b.Inner = append(b.Inner, vector.Span{Offset: t.offset[0][x], Len: uint32(bitset.Words(t.before(x)))})
-			}
-			lowest = false
-		}
-	}
-	n := len(t.held)
-	if len(t.offset) == 1 {
-		if n > 0 {
-			b.Outer = append(b.Outer, vector.Span{Len: uint32(n)})
-		}
-		return
-	}
-	// Build the outer parts of the prefixes one place at a time. They stay sorted
-	// by their last symbol, and ends[i] counts those that end before held[i].
-	t.ends = t.ends[:0]
-	for i, x := range t.held {
-		if t.ends = append(t.ends, len(b.Outer)); i > 0 {
-			b.Outer = append(b.Outer, vector.Span{Offset: t.offset[1][x], Len: uint32(i)})
-		}
-	}
-	for _, offset := range t.offset[2:] {
-		longer := t.spare[:0]
-		for i, x := range t.held {
-			shorter := b.Outer[:t.ends[i]]
-			t.ends[i] = len(longer)
-			for _, span := range shorter {
-				longer = append(longer, vector.Span{Offset: span.Offset + offset[x], Len: span.Len})
-			}
-		}
-		b.Outer, t.spare = longer, b.Outer
-	}
-}
-
-// tally adds, for each symbol of the step, the tuples that it would cover in the row aimed at.
-func (t *table) tally(gains []uint64) {
-	var counts [vector.Width]uint64
-	for cells := t.cells; len(gains) > 0; cells = cells[t.plane:] {
-		t.blocks.Tally(cells, &counts)
-		n := min(len(gains), vector.Width)
-		for v := range n {
-			gains[v] += counts[v]
-		}
-		gains = gains[n:]
-	}
-}
-
-// gain returns the tuples that one symbol of the step would cover in a row.
-func (t *table) gain(held bitset.Set, x symbol) uint64 {
-	var counts [vector.Width]uint64
-	v := int(x - t.step.First)
-	t.aim(held)
-	t.blocks.Tally(t.cells[v/vector.Width*t.plane:], &counts)
-	return counts[v%vector.Width]
-}
-
-// cover clears the tuples that the row aimed at has with a symbol of the step.
-func (t *table) cover(x symbol) {
-	v := int(x - t.step.First)
-	t.uncovered -= t.blocks.Clear(t.cells[v/vector.Width*t.plane:], v%vector.Width)
 }
 
 // tableWords returns the size of a goal's table at its largest step. It counts in floating point, which cannot overflow.

@@ -18,6 +18,7 @@ type ledger struct {
 	missing   int64  // the worth of the uncovered tuples
 	unlisted  bool   // uncovered tuples are too many to list
 	changing  []bool // by column
+	ranks     []int64
 }
 
 // gap is an uncovered tuple.
@@ -117,6 +118,19 @@ func (l *ledger) steadyLanes(g space.Goal, cells []cell) {
 		if !l.changing[c] {
 			l.addLane(g, cells[c].symbol)
 		}
+	}
+	// With the rare symbols last, they narrow the holders first, and the vectors
+	// meet only commoner symbols, which are settled within a word or two.
+	if combinations(len(l.lanes), g.Strength-1) >= splitFrom {
+		l.ranks = l.ranks[:0]
+		for _, x := range l.lanes {
+			l.ranks = append(l.ranks, int64(-l.holders[x].Count())<<32|int64(x))
+		}
+		slices.Sort(l.ranks)
+		for i, rank := range l.ranks {
+			l.lanes[i] = symbol(rank)
+		}
+		l.work += int64(30 * len(l.lanes))
 	}
 }
 
