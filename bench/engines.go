@@ -28,7 +28,7 @@ func enginesBenchmark(h *harness) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var flags []string
 		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-			args, flags = args[:dash], args[dash:]
+			args, flags = args[:dash:dash], args[dash:]
 		}
 		for i, kind := range arithmeticKinds() {
 			path := h.path(fmt.Sprintf("kind%d.txt", i))
