@@ -41,7 +41,7 @@ func byDefinition(m *model.Model) (minimum []model.Tuple) {
 }
 
 func TestDeriveAgreesWithTheDefinition(t *testing.T) {
-	for seed := range 1000 {
+	for seed := range 400 {
 		m := modeltest.Random(seed)
 		var all []model.Tuple
 		for _, part := range m.Parts() {

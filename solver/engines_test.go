@@ -47,9 +47,12 @@ func agree(t *testing.T, seeds int, validity Validity, prepare func(*model.Model
 		}
 		checkQuestions(t, seed, m, o, valid)
 		checkGroups(t, seed, m, o, valid)
+		if validity == WithMFT && o.Calls() > 0 {
+			t.Fatalf("seed %d: %d solver calls", seed, o.Calls())
+		}
 		checkWitnesses(t, seed, m, o, valid)
-		if o.Close(); o.Err() != nil || validity == WithMFT && o.Calls() > 0 {
-			t.Fatalf("seed %d: error %v after %d solver calls", seed, o.Err(), o.Calls())
+		if o.Close(); o.Err() != nil {
+			t.Fatalf("seed %d: %v", seed, o.Err())
 		}
 	}
 }
@@ -78,7 +81,13 @@ func checkWitnesses(t *testing.T, seed int, m *model.Model, o *Oracle, valid []m
 		tuple := randomTuple(&r, m)
 		tuple = tuple[:min(len(tuple), 1+r.Intn(3))]
 		lits, before := slices.Clone(o.literals(tuple)), slices.Clone(w)
-		want, got := anyHolds(valid, slices.Concat(pinned, tuple)...), false
+		// Sometimes the question also rules a value out.
+		fits := func(row model.Row) bool { return row.Holds(pinned) && row.Holds(tuple) }
+		if p := r.Intn(len(m.Params)); r.Intn(3) == 0 {
+			banned, rest := model.Setting{Param: p, Value: r.Intn(len(m.Params[p].Values))}, fits
+			lits, fits = append(lits, o.Lit(banned).Not()), func(row model.Row) bool { return rest(row) && int(row[p]) != banned.Value }
+		}
+		want, got := slices.ContainsFunc(valid, fits), false
 		switch step % 3 {
 		case 0:
 			got = o.Force(w, lits)
@@ -93,7 +102,7 @@ func checkWitnesses(t *testing.T, seed int, m *model.Model, o *Oracle, valid []m
 		for p := range row {
 			row[p] = uint16(o.Value(w, p))
 		}
-		if got != want || m.Broken(row) >= 0 || !row.Holds(pinned) || got && !row.Holds(tuple) {
+		if got != want || m.Broken(row) >= 0 || !row.Holds(pinned) || got && !fits(row) {
 			t.Fatalf("seed %d, step %d: %v beside %v gave %v and the row %v", seed, step, tuple, pinned, got, row)
 		}
 		if before.Toggle(o.Changed()); !slices.Equal(before, w) || slices.ContainsFunc(o.Changed(), func(l Lit) bool { return !w.Holds(l) }) {
@@ -102,6 +111,36 @@ func checkWitnesses(t *testing.T, seed int, m *model.Model, o *Oracle, valid []m
 		if got && len(tuple) > 0 && r.Intn(4) == 0 {
 			w.Pin(lits[0])
 			pinned = append(pinned, tuple[0])
+		}
+	}
+}
+
+// A pigeonhole makes searches run deep, and remainders leave intervals little to go on.
+func TestEnginesAgreeWithEachOther(t *testing.T) {
+	modeltest.NeedZ3(t)
+	for seed := range 12 {
+		r, m := rng.Rand(seed), pigeons(4)
+		for range 3 {
+			value := func() *model.Expr { return model.ValueOf(1 + r.Intn(5)) }
+			sum := model.Call(model.OpAdd, model.Call(model.OpMul, value(), value()), value())
+			m.Constraints = append(m.Constraints, model.Constraint{Expr: model.Call(model.OpNe, model.Call(model.OpMod, sum, model.Number(4)), value())})
+		}
+		var oracles []*Oracle
+		for validity := range validityNames {
+			o, err := New(t.Context(), m, Options{Validity: Validity(validity)})
+			if err != nil {
+				t.Fatalf("seed %d, %v: %v", seed, Validity(validity), err)
+			}
+			defer o.Close()
+			oracles = append(oracles, o)
+		}
+		for range 100 {
+			tuple := randomTuple(&r, m)
+			for validity, o := range oracles {
+				if o.Possible(tuple) != oracles[0].Possible(tuple) || o.Err() != nil {
+					t.Fatalf("seed %d: %v differs from auto about %s; error %v", seed, Validity(validity), m.Describe(tuple), o.Err())
+				}
+			}
 		}
 	}
 }
