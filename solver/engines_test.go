@@ -26,7 +26,8 @@ func evaluated(m *model.Model) *model.Model {
 }
 
 func TestEnginesAgreeWithBruteForce(t *testing.T) {
-	t.Run("auto", func(t *testing.T) { agree(t, 600, Auto, evaluated) })
+	t.Run("auto", func(t *testing.T) { agree(t, 1500, Auto, (*model.Model).Positive) })
+	t.Run("evaluated", func(t *testing.T) { agree(t, 600, Auto, evaluated) })
 	t.Run("sat", func(t *testing.T) { agree(t, 300, WithSAT, (*model.Model).Positive) })
 	t.Run("mft", func(t *testing.T) { agree(t, 500, WithMFT, (*model.Model).Positive) })
 	t.Run("z3", func(t *testing.T) { modeltest.NeedZ3(t); agree(t, 50, WithZ3, (*model.Model).Positive) })

@@ -39,24 +39,6 @@ func checkConflict(t *testing.T, seed int, void *model.VoidError) {
 	}
 }
 
-func TestOracleAgreesWithBruteForce(t *testing.T) {
-	for seed := range 1500 {
-		m := modeltest.Random(seed)
-		valid := modeltest.ValidRows(m)
-		o, err := New(t.Context(), m, Options{})
-		if void, ok := errors.AsType[*model.VoidError](err); ok {
-			checkConflict(t, seed, void)
-			continue
-		} else if err != nil || len(valid) == 0 {
-			t.Fatalf("seed %d: %d valid rows, error %v", seed, len(valid), err)
-		}
-		if seed%2 == 0 {
-			o = o.Fork()
-		}
-		checkQuestions(t, seed, m, o, valid)
-	}
-}
-
 func checkQuestions(t *testing.T, seed int, m *model.Model, o *Oracle, valid []model.Row) {
 	r := rng.Rand(seed)
 	for range 30 {
