@@ -5,6 +5,7 @@ import (
 	"github.com/covary/covary/lang/casa"
 	"github.com/covary/covary/lang/ctwedge"
 	"github.com/covary/covary/lang/dimacs"
+	"github.com/covary/covary/lang/dpb"
 	"github.com/covary/covary/lang/featureide"
 	"github.com/covary/covary/lang/pict"
 	"github.com/covary/covary/lang/sxfm"
@@ -21,6 +22,7 @@ var formats = []format{
 	{"casa", casa.Detect, plain(casa.Read)},
 	{"dimacs", dimacs.Detect, plain(dimacs.Read)},
 	{"uvl", uvl.Detect, plain(uvl.Read)},
+	{"dpb", dpb.Detect, plain(dpb.Read)},
 	{"acts", acts.Detect, plain(acts.Read)},
 	{"pict", pict.Detect, readPICT},
 }

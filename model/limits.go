@@ -67,3 +67,13 @@ const (
 	MaxOrderings        = 1 << 28 // events to the power of the strength, for the greedy builder; minutes of work
 	MaxCheckedOrderings = 1 << 33 // the same for checking, which keeps nothing for each
 )
+
+// Limits on functions and on structured inputs.
+const (
+	MaxCallSteps  = 10_000_000  // of Starlark in one call; about a tenth of a second
+	MaxAllSteps   = 200_000_000 // in all the calls that reading a model takes
+	MaxCalls      = 2_000_000   // combinations of arguments of all combination functions
+	MaxComponents = 2_000
+	MaxPaths      = 20_000     // through the components, to unfold loops
+	MaxElements   = 20_000_000 // in all the tests of a structured suite
+)

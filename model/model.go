@@ -17,6 +17,9 @@ type Model struct {
 	Groups      []Group    // the feature tree, parents before children; empty for a flat model
 	Tests       []Row      // rows listed in the model itself; cells may be Free
 	Warnings    []Diagnostic
+
+	Substitutions *Substitutions // nil if there are none
+	Components    []Component    // of a structured input, the root first; see Structured
 }
 
 // Kind is the type of a parameter.
@@ -30,14 +33,15 @@ const (
 
 // Param is a parameter or a feature.
 type Param struct {
-	Name     string
-	Kind     Kind
-	Values   []Value
-	Written  []string // a boolean's values in the order and spelling of its source
-	Abstract bool     // a feature that only structures the tree
-	Output   bool     // an expected result: constraints may set it, and it needs no coverage
-	Drawn    bool     // its values were not listed, but are a sample drawn from the constraints
-	Pos      Pos
+	Name      string
+	Kind      Kind
+	Values    []Value
+	Written   []string // a boolean's values in the order and spelling of its source
+	Abstract  bool     // a feature that only structures the tree
+	Output    bool     // an expected result: constraints may set it, and it needs no coverage
+	Drawn     bool     // its values were not listed, but are a sample drawn from the constraints
+	Partition bool     // the rows of each of its values are a complete suite by themselves
+	Pos       Pos
 }
 
 // Role says how a value takes part in coverage.

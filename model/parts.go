@@ -56,20 +56,9 @@ func (m *Model) Only(part Part) *Model {
 	for i, p := range part.Params {
 		only.Params[i], place[int32(p)] = m.Params[p], int32(i)
 	}
-	var renumber func(e *Expr) *Expr
-	renumber = func(e *Expr) *Expr {
-		x := &Expr{Op: e.Op, Int: e.Int, Args: make([]*Expr, len(e.Args))}
-		if e.Op == OpIs || e.Op == OpParam {
-			x.Param = place[e.Param]
-		}
-		for i, a := range e.Args {
-			x.Args[i] = renumber(a)
-		}
-		return x
-	}
 	for i, c := range part.Constraints {
 		only.Constraints[i] = m.Constraints[c]
-		only.Constraints[i].Expr = renumber(m.Constraints[c].Expr)
+		only.Constraints[i].Expr = m.Constraints[c].Expr.renumbered(func(p int32) int32 { return place[p] })
 	}
 	return only
 }

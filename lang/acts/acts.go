@@ -2,10 +2,12 @@
 package acts
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang/expr"
+	"github.com/covary/covary/lang/function"
 	"github.com/covary/covary/model"
 )
 
@@ -37,22 +39,30 @@ var sections = []section{
 	{"System", declaring, (*reader).system},
 	{"Group", declaring, (*reader).group},
 	{"Misc", using, func(*reader, []text.Span) error { return nil }},
+	{"Function", declaring, nil}, // see program
+	{"Condition", amending, (*reader).conditions},
+	{"Substitution", using, (*reader).substitutions},
+	{"Child", declaring, (*reader).children},
+	{"Component", declaring, (*reader).parameters},
 }
 
 // block is a section as it occurs in a file.
 type block struct {
 	*section
+	title text.Span
 	lines []text.Span
 }
 
 type reader struct {
 	*expr.Scope
 	scanner expr.Scanner
+	dependents
+	structure *structure // nil outside a component
 }
 
 func newReader(src *text.Source, m *model.Model) *reader {
 	scope := expr.NewScope(src, m, expr.Rules{})
-	return &reader{scope, expr.Scanner{Dialect: &dialect, Source: src, Scope: scope}}
+	return &reader{Scope: scope, scanner: expr.Scanner{Dialect: &dialect, Source: src, Scope: scope}}
 }
 
 // Detect reports whether content looks like an ACTS text model.
@@ -79,6 +89,18 @@ func Read(src *text.Source) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	functions, err := program(src, blocks)
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(blocks, block.isComponent) {
+		return readStructure(src, functions, blocks)
+	}
+	return readBlocks(src, functions, blocks, nil)
+}
+
+// readBlocks reads a flat model, or one component.
+func readBlocks(src *text.Source, functions *function.Program, blocks []block, within *structure) (*model.Model, error) {
 	params := 0
 	for _, b := range blocks {
 		if b.stage == declaring {
@@ -86,14 +108,21 @@ func Read(src *text.Source) (*model.Model, error) {
 		}
 	}
 	r := newReader(src, &model.Model{Params: make([]model.Param, 0, min(params, model.MaxParams))})
-	for stage := range using + 1 {
+	r.functions, r.structure = functions, within
+	for stage, finish := range [...]func() error{declaring: nil, amending: r.compute, using: r.finishDependents} {
 		for _, b := range blocks {
-			if b.stage != stage {
+			if int(b.stage) != stage || b.read == nil {
 				continue
 			}
 			if err := b.read(r, b.lines); err != nil {
 				return nil, err
 			}
+		}
+		if finish == nil {
+			continue
+		}
+		if err := finish(); err != nil {
+			return nil, err
 		}
 	}
 	return r.Model, nil
@@ -108,7 +137,7 @@ func split(src *text.Source, opening *section) ([]block, error) {
 			continue
 		}
 		title, ok := header(line.Text)
-		if !ok {
+		if !ok || blocks[len(blocks)-1].isFunctions() && src.Text[line.Offset-1] != '\n' {
 			lines = append(lines, line)
 			continue
 		}
@@ -117,7 +146,7 @@ func split(src *text.Source, opening *section) ([]block, error) {
 			return nil, unknownSection(src, line, title)
 		}
 		blocks[len(blocks)-1].lines, start = lines[start:], len(lines)
-		blocks = append(blocks, block{section: next})
+		blocks = append(blocks, block{section: next, title: line.Slice(1, 1+len(title))})
 	}
 	blocks[len(blocks)-1].lines = lines[start:]
 	return blocks, nil
@@ -139,7 +168,9 @@ func header(line string) (title string, ok bool) {
 
 func findSection(title string) *section {
 	squash := func(s string) string { return strings.ToLower(strings.ReplaceAll(s, " ", "")) }
-	title = squash(title)
+	if title = squash(title); strings.HasPrefix(title, "component:") {
+		title = "component" // whatever words its name holds
+	}
 	for i := range sections {
 		if strings.Contains(title, squash(sections[i].word)) {
 			return &sections[i]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang/expr"
+	"github.com/covary/covary/lang/function"
 	"github.com/covary/covary/model"
 )
 
@@ -49,7 +50,12 @@ func (r *reader) declareLines(lines []text.Span, output bool) error {
 		unquoted := item{Span: name}
 		unquoted.strip('`', '`')
 		p := model.Param{Name: unquoted.Text, Kind: kind, Output: output, Pos: r.Source.Pos(line.Offset)}
-		if err := r.declare(p, items); err != nil {
+		if slices.ContainsFunc(items, r.isCall) {
+			err = r.declareComputed(p, typed, items)
+		} else {
+			err = r.declare(p, items)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -118,6 +124,9 @@ func (r *reader) items(items []item, list text.Span) ([]item, error) {
 	start, inQuotes, invalid := 0, false, false
 	for i := 0; i <= len(list.Text); i++ {
 		if i < len(list.Text) {
+			if i == start && r.functions != nil {
+				i += max(function.CallLength(list.Text[i:])-1, 0)
+			}
 			c := list.Text[i]
 			if c == '"' && (inQuotes || strings.Trim(list.Text[start:i], "[ \t") == "") {
 				inQuotes = !inQuotes

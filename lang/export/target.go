@@ -19,6 +19,9 @@ const (
 	Relations
 	SubModels
 	Outputs
+	Substitutions
+	Partitions
+	Components
 	NotApplicable
 	Tree
 	Tests
@@ -31,7 +34,8 @@ const (
 
 // partNames is in the order of the bits.
 var partNames = [...]string{
-	"invalid values", "relations", "sub-models", "output parameters", "values for \"not applicable\"",
+	"invalid values", "relations", "sub-models", "output parameters",
+	"substitution functions", "partitions", "components", "values for \"not applicable\"",
 	"feature tree", "listed tests", "base choices", "weights", "aliases", "labels", "environment marks",
 }
 
@@ -84,6 +88,8 @@ func partsOf(m *model.Model) (found Parts, places map[Parts]model.Pos) {
 	for i := range m.Params {
 		p := &m.Params[i]
 		note(Outputs, p.Output, p.Pos)
+		note(Partitions, p.Partition, p.Pos)
+		note(Components, len(m.Components) > 0, p.Pos)
 		note(Tree, p.Abstract || len(m.Groups) > 0, p.Pos)
 		note(Tests, len(m.Tests) > 0, model.Pos{File: p.Pos.File})
 		for _, v := range p.Values {
@@ -103,6 +109,9 @@ func partsOf(m *model.Model) (found Parts, places map[Parts]model.Pos) {
 	}
 	for _, r := range m.SubModels {
 		note(SubModels, true, r.Pos)
+	}
+	if m.Substitutions != nil {
+		note(Substitutions, true, m.Substitutions.Pos)
 	}
 	return found, places
 }

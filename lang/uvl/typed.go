@@ -26,7 +26,7 @@ type typedValue struct {
 	positions map[string]int // in texts
 }
 
-const absent = "N/A"
+const absent = model.NotApplicableText
 
 func (r *reader) declareValue(in *instance, always bool) (err error) {
 	feature := r.Model.Params[in.param]

@@ -1,0 +1,99 @@
+package function
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/covary/covary/lang/expr"
+	"github.com/covary/covary/model"
+)
+
+// Condition says that the parameter has a value that the table allows. All
+// parameters must be finished.
+//
+// The table is reduced to a decision diagram, from the last argument up: values
+// of an argument that lead to the same results share one branch, and an argument
+// is left out where it makes no difference.
+func (t *Table) Condition(m *model.Model) *model.Expr {
+	nodes := make([]*model.Expr, len(t.sets.lists))
+	for i, set := range t.sets.lists {
+		nodes[i] = Among(m, t.Param, set)
+	}
+	cells := t.cells
+	for i, a := range slices.Backward(t.args) {
+		var fans interned[int32]
+		above := make([]int32, 0, len(cells)/len(t.domains[i]))
+		for fan := range slices.Chunk(cells, len(t.domains[i])) {
+			if !slices.ContainsFunc(fan, func(cell int32) bool { return cell != failed }) {
+				above = append(above, failed)
+			} else {
+				above = append(above, fans.id(fan))
+			}
+		}
+		b := brancher{model: m, param: a, domain: t.domains[i], below: nodes}
+		cells, nodes = above, make([]*model.Expr, len(fans.lists))
+		for id, fan := range fans.lists {
+			nodes[id] = b.node(fan)
+		}
+	}
+	return nodes[cells[0]]
+}
+
+// brancher makes the nodes that test one argument.
+type brancher struct {
+	model  *model.Model
+	param  int
+	domain []int
+	below  []*model.Expr
+
+	groups interned[int]
+	guards []*model.Expr // for each group of values
+}
+
+// node takes the node below for each value. A failed combination is never part of a valid row, so it needs no branch.
+func (b *brancher) node(fan []int32) *model.Expr {
+	var targets []int32
+	values := map[int32][]int{}
+	for i, target := range fan {
+		if target == failed {
+			continue
+		}
+		if values[target] == nil {
+			targets = append(targets, target)
+		}
+		values[target] = append(values[target], b.domain[i])
+	}
+	if len(targets) == 1 {
+		return b.below[targets[0]]
+	}
+	branches := make([]*model.Expr, len(targets))
+	for i, target := range targets {
+		group := b.groups.id(values[target])
+		if int(group) == len(b.guards) {
+			b.guards = append(b.guards, Among(b.model, b.param, values[target]))
+		}
+		branches[i] = model.Call(model.OpImplies, b.guards[group], b.below[target])
+	}
+	return model.Call(model.OpAnd, branches...)
+}
+
+// Among says that a parameter has one of some different values.
+func Among(m *model.Model, p int, values []int) *model.Expr {
+	if len(values) == len(m.Params[p].Values) {
+		return expr.Constant(true)
+	}
+	choices := make([]*model.Expr, len(values))
+	for i, v := range values {
+		choices[i] = model.Is(p, position(&m.Params[p], v))
+	}
+	return expr.AnyOf(choices)
+}
+
+// Describe words the table's condition for messages.
+func (t *Table) Describe(m *model.Model) string {
+	calls := make([]string, len(t.Calls))
+	for i, c := range t.Calls {
+		calls[i] = c.Text
+	}
+	return m.Params[t.Param].Name + " follows from " + strings.Join(calls, " and ")
+}
