@@ -110,6 +110,9 @@ func Generate(ctx context.Context, m *Model, opt Options) (*Result, error) {
 	if err := blank.Outputs(ctx, m, suite.Rows, opt.Extend, engine.Solver); err != nil {
 		return nil, err
 	}
+	if result.Substituted, err = Substitute(ctx, m, suite.Rows); err != nil {
+		return nil, err
+	}
 	return result, nil
 }
 

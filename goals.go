@@ -30,6 +30,9 @@ const (
 // a sub-model raises or lowers the strength among its own parameters.
 // A strength of zero is DefaultStrength, lowered if there are too few parameters.
 func Goals(m *Model, strength int, cover Cover) ([]Goal, error) {
+	if err := CheckFlat(m); err != nil {
+		return nil, err
+	}
 	var goals []Goal
 	if strength != RelationsOnly {
 		base, err := baseGoal(m, strength, cover)
@@ -39,6 +42,11 @@ func Goals(m *Model, strength int, cover Cover) ([]Goal, error) {
 		if goals, err = submodel.Goals(m, base); err != nil {
 			return nil, err
 		}
+		within, err := partitionGoals(m, base)
+		if err != nil {
+			return nil, err
+		}
+		goals = append(goals, within...)
 	}
 	for _, r := range m.Relations {
 		params := slices.Compact(slices.Sorted(slices.Values(r.Params)))

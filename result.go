@@ -21,7 +21,8 @@ const NewColumn = "new"
 type Result struct {
 	Model       *Model
 	Rows        []Row
-	Old         int // the rows at the start that were given to extend
+	Substituted []table.Column // what the model's substitution functions give the rows
+	Old         int            // the rows at the start that were given to extend
 	Strength    int
 	LowerBound  int // no complete suite has fewer rows
 	SolverCalls int
@@ -72,7 +73,7 @@ func (r *Result) Summary() string {
 
 // Suite returns the rows as package table writes them.
 func (r *Result) Suite() table.Suite {
-	return table.Suite{Model: r.Model, Rows: r.Rows, Strength: r.Strength}
+	return table.Suite{Model: r.Model, Rows: r.Rows, Extra: r.Substituted, Strength: r.Strength}
 }
 
 // MarkedSuite is Suite with NewColumn, which is true in the rows that were added.
@@ -81,7 +82,7 @@ func (r *Result) MarkedSuite() table.Suite {
 	for i := range cells {
 		cells[i] = strconv.FormatBool(i >= r.Old)
 	}
-	suite.Extra = []table.Column{{Name: NewColumn, Cells: cells}}
+	suite.Extra = append(slices.Clip(suite.Extra), table.Column{Name: NewColumn, Cells: cells})
 	return suite
 }
 

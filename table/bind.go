@@ -202,6 +202,7 @@ func (b *binder) finish() *Bound {
 // ones, and one on the parameters that have no column, abstract and output ones aside.
 func (b *Bound) Warnings(expected ...string) []model.Diagnostic {
 	var ignored, absent []string
+	expected = slices.Concat(expected, b.Model.Substitutions.Columns())
 	for _, column := range b.Extra {
 		if !slices.ContainsFunc(expected, func(name string) bool { return strings.EqualFold(name, column.Name) }) {
 			ignored = append(ignored, column.Name)

@@ -16,7 +16,7 @@ import (
 func literal(m *model.Model, s model.Setting, name string) (string, bool) {
 	const digits = 15
 	p := &m.Params[s.Param]
-	return name, p.Kind == model.Bool || p.Kind == model.Int && len(name) <= digits && name == strconv.FormatInt(p.Values[s.Value].Int, 10)
+	return name, p.IsTruth(s.Value) || p.Kind == model.Int && len(name) <= digits && name == strconv.FormatInt(p.Values[s.Value].Int, 10)
 }
 
 func appendJSON(b []byte, text string) []byte {

@@ -160,6 +160,6 @@ func (a *app) actsCheck(ctx context.Context, report io.Writer, m *covary.Model, 
 	fmt.Fprint(report, "Coverage Check:\nFailed to verify coverage!\n\n")
 	checked := m.With()
 	checked.Tests = rows
-	fmt.Fprint(a.stderr, verdictText(covary.OwnTests(checked), verdict, covary.DefaultMaxMissing))
+	fmt.Fprint(a.stderr, verdictText(covary.SuiteVerdict{Verdict: verdict, Suite: covary.OwnTests(checked)}, covary.DefaultMaxMissing))
 	return errNo
 }

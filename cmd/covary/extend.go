@@ -64,6 +64,9 @@ func (in *extensionInput) suite(r *covary.Result) table.Suite {
 
 // checkColumns finds before a long job whether the format can hold a suite's columns.
 func (o *suiteOutput) checkColumns(s table.Suite) error {
+	if o.template != nil {
+		return s.Check(table.CSV)
+	}
 	format, err := table.Choose(o.format, o.path)
 	if err != nil {
 		return err

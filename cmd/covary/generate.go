@@ -26,7 +26,9 @@ func generateCommand(a *app) *cobra.Command {
 		Args: operands(1, 1),
 	}
 	in, out, opt, old := modelFlags(cmd), suiteFlags(cmd), generateFlags(cmd), extensionFlags(cmd)
+	nested := composeFlags(cmd, in)
 	shardFlag(cmd, out)
+	templateFlag(cmd, out)
 	cmd.Flags().BoolVar(&opt.DontCare, "dont-care", false, "write * where any value is allowed and none is needed")
 	violate := cmd.Flags().Bool("violate", false, "write instead rows that each break exactly one constraint, and say which")
 	statsPath := cmd.Flags().String("stats", "", "write rows, lower bound, solver calls and seconds to `FILE`, as JSON")
@@ -38,6 +40,12 @@ func generateCommand(a *app) *cobra.Command {
 		}
 		if !isStdout(*statsPath) && filepath.Clean(*statsPath) == filepath.Clean(out.path) {
 			return usagef("--stats and --output name the same file")
+		}
+		if err := cmp.Or(checkStructureFlags(cmd, m), a.loadTemplate(ctx, out)); err != nil {
+			return err
+		}
+		if nested.Options = *opt; m.Components != nil {
+			return a.compose(ctx, m, *nested, out, *statsPath)
 		}
 		if *violate {
 			if err := cmp.Or(checkViolateFlags(cmd), a.checkOutput(out), a.spareInputs(*statsPath)); err != nil {

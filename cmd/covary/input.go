@@ -20,15 +20,18 @@ type modelInput struct {
 	assume      []string
 	constraints []string
 	pict        covary.PICTOptions
+	component   string
+	structured  bool // the command takes a model with components as a whole
 	ownWarnings bool // the command reports the model's warnings itself
 }
 
-// modelFlags adds --from, --assume and --constraints.
+// modelFlags adds --from, --assume, --constraints and --component.
 func modelFlags(cmd *cobra.Command) *modelInput {
 	var in modelInput
 	cmd.Flags().StringVar(&in.from, "from", "", "the model's `format` (default: told from its content)")
 	cmd.Flags().StringArrayVar(&in.assume, "assume", nil, "allow only rows with `NAME=VALUE`; may be repeated")
 	cmd.Flags().StringArrayVar(&in.constraints, "constraints", nil, "add the constraints in `FILE`, in ACTS notation; may be repeated")
+	cmd.Flags().StringVar(&in.component, "component", "", "of a model with components, take only `NAME`, as a flat model")
 	return &in
 }
 
@@ -43,6 +46,12 @@ func (a *app) loadModel(ctx context.Context, in *modelInput, path string) (*cova
 		a.inputs = append(a.inputs, imported)
 		return covary.ReadModelFile(imported)
 	}})
+	if err == nil && in.component != "" {
+		a.structure = m
+		m, err = covary.Component(m, in.component)
+	} else if err == nil && !in.structured {
+		err = covary.CheckFlat(m)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +71,9 @@ func (a *app) loadModel(ctx context.Context, in *modelInput, path string) (*cova
 
 // readSuite reads the suite at path, or on standard input for "-", as rows of m.
 func (a *app) readSuite(ctx context.Context, m *covary.Model, path string, opts table.BindOptions) (*table.Bound, error) {
+	if a.structure != nil {
+		return a.readComponentSuite(ctx, m, path, opts)
+	}
 	if path == "-" {
 		return readStdin(ctx, a, func(r io.Reader) (*table.Bound, error) { return table.Read(ctx, stdinName, r, m, opts) })
 	}

@@ -24,7 +24,7 @@ func lintCommand(a *app) *cobra.Command {
 	var path, against string
 	opts, style := covary.LintOptions{MaxImplied: lint.DefaultMaxImplied, Budget: 1}, report.LintOptions{}
 	failOn, in := lint.Error, modelFlags(cmd)
-	in.ownWarnings = true
+	in.ownWarnings, in.structured = true, true
 	outputFlag(cmd, &path)
 	cmd.Flags().StringVar(&style.Format, "format", "", "report `format` (default: by the extension, else text): text, json, sarif, html")
 	cmd.Flags().Var(&failOn, "fail-on", "exit with status 1 on a finding of this severity or worse: error, warning, info or never")

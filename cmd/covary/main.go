@@ -14,6 +14,9 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/covary/covary"
+	"github.com/covary/covary/internal/hush"
 )
 
 // version is set by the release script.
@@ -35,9 +38,11 @@ type app struct {
 	running   bool     // the command line was understood
 	inputs    []string // files read so far, which no output may replace
 	stdinUsed bool
+	structure *covary.Model // the whole of which --component chose a part
 }
 
 func main() {
+	hush.End()
 	delayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once

@@ -11,6 +11,7 @@ import (
 
 	"github.com/covary/covary"
 	"github.com/covary/covary/internal/outfile"
+	"github.com/covary/covary/report"
 	"github.com/covary/covary/table"
 )
 
@@ -18,6 +19,8 @@ import (
 type suiteOutput struct {
 	path, format string
 	shard        table.Shard
+	templatePath string
+	template     *report.Template // once loaded; it replaces the format
 }
 
 // suiteFlags adds -o and --format.
@@ -42,6 +45,9 @@ func outputFlag(cmd *cobra.Command, path *string) {
 
 // checkOutput finds before a long job what writeSuite would refuse after it.
 func (a *app) checkOutput(o *suiteOutput) error {
+	if o.template != nil {
+		return a.spareInputs(o.path)
+	}
 	format, err := table.Choose(o.format, o.path)
 	if err != nil {
 		return err
@@ -53,6 +59,9 @@ func (a *app) checkOutput(o *suiteOutput) error {
 }
 
 func (a *app) writeSuite(ctx context.Context, o *suiteOutput, s table.Suite) error {
+	if o.template != nil {
+		return a.render(ctx, o, report.FlatRecords(s.Shard(o.shard)))
+	}
 	format, err := table.Choose(o.format, o.path)
 	if err != nil {
 		return err

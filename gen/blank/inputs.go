@@ -44,7 +44,7 @@ func Inputs(ctx context.Context, m *model.Model, goals []model.Goal, rows, fixed
 func rulesOf(m *model.Model) (rules [][]*model.Expr, stays []bool) {
 	rules, stays = make([][]*model.Expr, len(m.Params)), make([]bool, len(m.Params))
 	for p, param := range m.Params {
-		stays[p] = param.Output || len(param.Values) < 2
+		stays[p] = param.Output || len(param.Values) < 2 || m.Substitutions != nil && slices.Contains(m.Substitutions.Params, p)
 	}
 	for _, sub := range m.SubModels {
 		for _, p := range sub.Params {
