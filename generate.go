@@ -95,6 +95,9 @@ func Generate(ctx context.Context, m *Model, opt Options) (*Result, error) {
 	if err := checkRows(ctx, m, suite.Rows, opt.Jobs); err != nil {
 		return nil, err
 	}
+	if err := weightFirst(ctx, m, suite.Rows, len(opt.Extend), goals); err != nil {
+		return nil, err
+	}
 	result := newResult(m, suite, strength, len(opt.Extend))
 	if opt.MaxRows > 0 {
 		share, err := Reached(ctx, m, suite.Rows, goals, opt.Jobs)

@@ -18,6 +18,8 @@ type LoadOptions struct {
 	// it is nil, Load looks beside the model, and for Parse the model must stand alone.
 	Open func(path string) ([]byte, error)
 	PICT PICTOptions
+	// Classes allows CCM's classes of values, for Measure and Prioritize.
+	Classes bool
 }
 
 // PICTOptions are PICT's switches /d, /a, /n and /c, which change how its models are read.

@@ -3,6 +3,7 @@
 package lang
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type Options struct {
 	Open func(path string) ([]byte, error)
 	// PICT holds the switches for a model in that format.
 	PICT pict.Options
+	// Classes allows CCM's classes of values, which serve only to measure and order tests.
+	Classes bool
 }
 
 type format struct {
@@ -59,7 +62,7 @@ func Read(name string, data []byte, opts Options) (*model.Model, error) {
 	}
 	m, err := f.read(src, opts)
 	if err == nil {
-		err = check(name, m)
+		err = cmp.Or(check(name, m), checkClasses(m, opts.Classes))
 	}
 	if err != nil {
 		return nil, src.Annotate(err)

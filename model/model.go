@@ -37,6 +37,7 @@ type Param struct {
 	Kind      Kind
 	Values    []Value
 	Written   []string // a boolean's values in the order and spelling of its source
+	Classes   []Class  // by value, if those are classes of raw values
 	Abstract  bool     // a feature that only structures the tree
 	Output    bool     // an expected result: constraints may set it, and it needs no coverage
 	Drawn     bool     // its values were not listed, but are a sample drawn from the constraints

@@ -85,8 +85,10 @@ func (p *Page) HeatMap(h *HeatMap, caption string) {
 	}
 	step := min(36, 800/h.bands)
 	margin, side := int(letterWidth*float64(longest))+12, step*h.bands
-	p.Printf(`<figure class="heat" data-labels="%s" data-counts="%s" data-caption="%s">`, strings.Join(labels, "\n"), strings.Join(counts, " "), caption)
-	p.Printf(`<svg role="img" aria-label="Heat map of %s" viewBox="%d %[2]d %d %[3]d" width="%[3]d">`, caption, -margin, margin+side+1)
+	if !p.alone {
+		p.Printf(`<figure class="heat" data-labels="%s" data-counts="%s" data-caption="%s">`, strings.Join(labels, "\n"), strings.Join(counts, " "), caption)
+	}
+	p.openSVG("Heat map of "+caption, -margin, -margin, margin+side+1, margin+side+1)
 	p.Printf(`<rect class="plot" width="%d" height="%[1]d"/><g transform="scale(%d)">`, side, step)
 	p.heatCells(h, highest)
 	p.Printf("</g>")
@@ -96,6 +98,10 @@ func (p *Page) HeatMap(h *HeatMap, caption string) {
 		if step >= labelPitch && a > 0 {
 			p.Printf(`<path class="gap" d="M0 %d h%d M%[1]d 0 v%[2]d"/>`, a*step, side)
 		}
+	}
+	if p.alone {
+		p.Printf(`<text x="%d" y="%d">Share of %s: from none to %s, the strongest shade</text></svg>`, 6-margin, side+18, caption, Percent(highest))
+		return
 	}
 	p.Printf("</svg>\n<figcaption>")
 	if highest == 0 {

@@ -63,7 +63,10 @@ func (p *Page) LineChart(c LineChart) {
 	}
 	xStep, columns := c.X.ticks(highest.X)
 	yStep, rows := c.Y.ticks(highest.Y)
-	p.Printf(`<figure class="chart"><svg role="img" aria-label="%s by %s" viewBox="-70 -30 %d %d" width="%[3]d">`, c.Y.Label, c.X.Label, chartWidth+110, chartHeight+76)
+	if !p.alone {
+		p.Printf(`<figure class="chart">`)
+	}
+	p.openSVG(c.Y.Label+" by "+c.X.Label, -70, -30, chartWidth+110, chartHeight+76)
 	for i := range rows + 1 {
 		y := chartHeight - chartHeight*i/rows
 		p.Printf(`<path class="grid" d="M0 %d h%d"/><text x="-8" y="%d" text-anchor="end">%s</text>`, y, chartWidth, y+4, c.Y.format(float64(i)*yStep))
@@ -87,6 +90,14 @@ func (p *Page) LineChart(c LineChart) {
 			}
 		}
 		p.Printf(`"/>`)
+	}
+	if p.alone {
+		p.Printf(`<text y="%d">`, chartHeight+60)
+		for i, s := range c.Series {
+			p.Printf(`<tspan class="s%d" fill="currentColor">━━ %s </tspan>`, i%seriesColours, s.Name)
+		}
+		p.Printf("</text></svg>")
+		return
 	}
 	p.Printf("</svg>\n<figcaption>")
 	for i, s := range c.Series {

@@ -30,6 +30,7 @@ type markup string
 type Page struct {
 	w     *bufio.Writer
 	whole bool
+	alone bool // it is one picture, in an SVG file
 }
 
 // NewPage starts a document that needs no other file, with its title as the first heading.

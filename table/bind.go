@@ -178,7 +178,9 @@ func (b *binder) learn(t *target, cell string, column int) (uint16, error) {
 	if t.spelt == nil {
 		t.spelt = map[string]uint16{}
 	}
-	t.spelt[strings.Clone(cell)] = uint16(value)
+	if len(t.spelt) < 2*model.MaxValues { // raw numbers in classes may all differ
+		t.spelt[strings.Clone(cell)] = uint16(value)
+	}
 	return uint16(value), nil
 }
 

@@ -18,7 +18,7 @@ func delimited(s Suite, separator byte) layout {
 		return appendField(b, text, column == 0)
 	})
 	l.head = l.header(s)
-	if name := s.Model.Params[0].Name; l.head[0] != '"' && (isJSON([]byte(l.head)) || isConfiguration([]byte(name)) || strings.HasPrefix(name, "sep=")) {
+	if name := s.names()[0]; l.head[0] != '"' && (isJSON([]byte(l.head)) || isConfiguration([]byte(name)) || strings.HasPrefix(name, "sep=")) {
 		l.head = `"` + name + `"` + l.head[len(name):] // or the file would pass for another format
 	}
 	return l

@@ -45,6 +45,11 @@ func (m *Matcher) Value(p int, cell string) (int, bool) {
 		for v, value := range param.Values {
 			m.values[p].add(value.Text, v)
 		}
+		for v, class := range param.Classes {
+			for _, member := range class.Members {
+				m.values[p].add(member, v)
+			}
+		}
 		for v, value := range param.Values {
 			for _, alias := range value.Aliases {
 				m.values[p].add(alias, v)
@@ -58,6 +63,9 @@ func (m *Matcher) Value(p int, cell string) (int, bool) {
 		return v, true
 	}
 	cell = strings.TrimSpace(cell)
+	if param.Classes != nil {
+		return m.class(p, cell)
+	}
 	if rest, marked := strings.CutPrefix(cell, "~"); marked {
 		v, ok := m.values[p].find(rest)
 		return v, ok && param.Values[v].Role == model.Invalid

@@ -45,6 +45,7 @@ type Reader struct {
 	source  source
 	current record
 	rows    int
+	log     bool // the rows are the requests of an access log
 	ragged  bool // a row may leave out its last cells
 	blanks  bool // a row of empty cells is a test
 	columns map[string]int
@@ -156,6 +157,8 @@ func (r *Reader) detect(stream io.Reader) error {
 		return err
 	}
 	switch {
+	case isAccessLog(l.ahead):
+		return r.readAccessLog(l)
 	case isNist(l.ahead):
 		return r.readNist(l)
 	case isNumeric(l.ahead):

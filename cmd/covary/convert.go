@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"strings"
 
@@ -34,15 +35,19 @@ func convertCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		text, warnings, err := covary.Convert(m, format)
-		if err != nil {
-			return err
-		}
-		a.warn(warnings)
-		return a.write(cmd.Context(), path, func(w io.Writer) error {
-			_, err := io.WriteString(w, text)
-			return err
-		})
+		return a.writeModel(cmd.Context(), path, m, format)
 	}
 	return cmd
+}
+
+func (a *app) writeModel(ctx context.Context, path string, m *covary.Model, format string) error {
+	text, warnings, err := covary.Convert(m, format)
+	if err != nil {
+		return err
+	}
+	a.warn(warnings)
+	return a.write(ctx, path, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
 }

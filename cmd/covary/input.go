@@ -22,6 +22,7 @@ type modelInput struct {
 	pict        covary.PICTOptions
 	component   string
 	structured  bool // the command takes a model with components as a whole
+	classes     bool // the command takes classes of values
 	ownWarnings bool // the command reports the model's warnings itself
 }
 
@@ -41,7 +42,7 @@ func (a *app) loadModel(ctx context.Context, in *modelInput, path string) (*cova
 	if err != nil {
 		return nil, err
 	}
-	m, err := covary.Parse(name, data, covary.LoadOptions{From: in.from, PICT: in.pict, Open: func(imported string) ([]byte, error) {
+	m, err := covary.Parse(name, data, covary.LoadOptions{From: in.from, Classes: in.classes, PICT: in.pict, Open: func(imported string) ([]byte, error) {
 		imported = filepath.Join(filepath.Dir(path), filepath.FromSlash(imported))
 		a.inputs = append(a.inputs, imported)
 		return covary.ReadModelFile(imported)
@@ -55,8 +56,14 @@ func (a *app) loadModel(ctx context.Context, in *modelInput, path string) (*cova
 	if err != nil {
 		return nil, err
 	}
+	return a.narrow(ctx, in, m)
+}
+
+// narrow applies --constraints and --assume, and prints the model's warnings.
+func (a *app) narrow(ctx context.Context, in *modelInput, m *covary.Model) (*covary.Model, error) {
 	for _, path := range in.constraints {
-		if name, data, err = a.readFile(ctx, path); err != nil {
+		name, data, err := a.readFile(ctx, path)
+		if err != nil {
 			return nil, err
 		}
 		if m, err = covary.Constrain(m, name, data); err != nil {

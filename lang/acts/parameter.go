@@ -37,19 +37,22 @@ func (r *reader) declareLines(lines []text.Span, output bool) error {
 				return err
 			}
 		}
+		unquoted := item{Span: name}
+		unquoted.strip('`', '`')
+		p := model.Param{Name: unquoted.Text, Kind: kind, Output: output, Pos: r.Source.Pos(line.Offset)}
 		if isClassList(list.Text) {
-			return r.classesError(list.Offset)
+			if err := r.declareClasses(p, splitClasses(list)); err != nil {
+				return err
+			}
+			continue
 		}
 		var err error
 		if items, err = r.items(items[:0], list); err != nil {
 			return err
 		}
 		if !typed {
-			kind = infer(items)
+			p.Kind = infer(items)
 		}
-		unquoted := item{Span: name}
-		unquoted.strip('`', '`')
-		p := model.Param{Name: unquoted.Text, Kind: kind, Output: output, Pos: r.Source.Pos(line.Offset)}
 		if slices.ContainsFunc(items, r.isCall) {
 			err = r.declareComputed(p, typed, items)
 		} else {
@@ -113,10 +116,6 @@ func isClassList(list string) bool {
 	}
 	low, high, _ := strings.Cut(list[1:end], ",")
 	return isBound(low) && isBound(high)
-}
-
-func (r *reader) classesError(offset int) error {
-	return r.hinted(offset, "to generate tests, list single values", "these are CCM's classes of values (intervals or groups), which serve only to measure a suite")
 }
 
 // items splits a value list at commas, and at the semicolon that invalid values follow.

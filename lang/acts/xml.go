@@ -125,7 +125,7 @@ func (r *reader) xmlParameter(e *xmltree.Element, output bool) error {
 	case "0", "1", "2":
 		p.Kind = xmlKinds[code.Text[0]-'0']
 	case "3", "4":
-		return r.classesError(code.Offset)
+		return r.declareClasses(p, contents(e.Find("values", "value")))
 	case "":
 		p.Kind = infer(items)
 	default:

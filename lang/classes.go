@@ -1,0 +1,38 @@
+package lang
+
+import (
+	"strings"
+
+	"github.com/covary/covary/internal/text"
+	"github.com/covary/covary/lang/acts"
+	"github.com/covary/covary/model"
+)
+
+func checkClasses(m *model.Model, allowed bool) error {
+	if p := m.FirstWithClasses(); p != nil && !allowed {
+		return &model.Diagnostic{
+			Pos: p.Pos, Message: "these are CCM's classes of values (intervals or groups), which serve only to measure a suite",
+			Hint: "to generate tests, list single values",
+		}
+	}
+	return m.CheckClasses()
+}
+
+// ReadClasses reads a parameter written NAME=CLASSES: intervals, groups, or the
+// boundaries between intervals. The name appears in messages.
+func ReadClasses(name, written string) (model.Param, error) {
+	src := &text.Source{Name: name, Text: written}
+	p, err := acts.ReadClasses(src)
+	return p, src.Annotate(err)
+}
+
+// Recognise looks at the first whole lines of a file. It reports whether they may
+// start a model, and whether they surely start one that can list tests of its own.
+func Recognise(head []byte) (may, surely bool) {
+	content, err := text.Decode("", head)
+	if err != nil {
+		return false, false
+	}
+	_, err = choose(&text.Source{Text: content}, "")
+	return err == nil, acts.DetectXML(content) || acts.Detect(content) && strings.Contains(strings.ToLower(content), "[parameter")
+}
