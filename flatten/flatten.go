@@ -17,6 +17,9 @@ func Exact(m *model.Model) (*CNF, error) { return compile(m, true, model.MaxClau
 // Within is Model, except that it gives up as soon as arithmetic alone would take more than so many clauses.
 func Within(m *model.Model, arithmetic int) (*CNF, error) { return compile(m, false, arithmetic) }
 
+// ExactWithin is Exact, with the limit of Within.
+func ExactWithin(m *model.Model, arithmetic int) (*CNF, error) { return compile(m, true, arithmetic) }
+
 type compiler struct {
 	m      *model.Model
 	cnf    *CNF

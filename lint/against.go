@@ -62,6 +62,7 @@ func (d *difference) find() error {
 	} else if err != nil {
 		return err
 	}
+	defer source.close()
 	d.target, err = analyse(d.context, d.to, nil)
 	if conflict, isVoid := conflictOf(err); isVoid {
 		d.report("every row", conflict, source.valid)
@@ -69,7 +70,8 @@ func (d *difference) find() error {
 	} else if err != nil {
 		return err
 	}
-	source.limit, d.target.limit = d.linter.budget(proofSteps), d.linter.budget(proofSteps)
+	defer d.target.close()
+	source.limit, d.target.limit = d.linter.budget(proofSteps(d.to)), d.linter.budget(proofSteps(d.to))
 	complete := true
 	for i := range shared {
 		before := len(d.found)
@@ -81,7 +83,7 @@ func (d *difference) find() error {
 				complete = false
 				break
 			}
-			d.explain(source.prover.example(), sharedParams[i])
+			d.explain(source.example(), sharedParams[i])
 		}
 	}
 	if len(private) > 0 {
@@ -150,7 +152,7 @@ func (d *difference) searchPrivate(shared []*model.Expr, private []model.Constra
 		}
 	}
 	for range d.linter.budget(maxRounds) {
-		_, row, err := firstRow(d.context, candidates)
+		row, err := firstRow(d.context, candidates)
 		if _, isVoid := conflictOf(err); isVoid {
 			return true, nil
 		} else if err != nil || len(d.found) >= maxChanges {
@@ -163,7 +165,7 @@ func (d *difference) searchPrivate(shared []*model.Expr, private []model.Constra
 		case refuted:
 			covered = d.translate(allOf(d.explain(row, common)), nil)
 		case satisfied:
-			completion := d.target.prover.example()
+			completion := d.target.example()
 			for _, c := range private {
 				covered.Args = append(covered.Args, d.translate(c.Expr, completion))
 			}

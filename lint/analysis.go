@@ -3,6 +3,7 @@ package lint
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/covary/covary/model"
@@ -34,14 +35,15 @@ type analysis struct {
 }
 
 // analyse returns a *model.VoidError if no row is valid. Probes are conditions
-// that never bind, and that questions can ask to break.
+// that never bind, and that questions can ask to break. The caller must call close.
 func analyse(ctx context.Context, m *model.Model, probes []*model.Expr) (*analysis, error) {
 	positive := m.Positive()
-	a := &analysis{ctx: ctx, m: m, limit: proofSteps}
+	a := &analysis{ctx: ctx, m: m, limit: math.MaxInt64}
 	var err error
-	if a.oracle, a.valid, err = firstRow(ctx, positive); err != nil {
+	if a.oracle, err = solver.New(ctx, positive, solver.Options{}); err != nil {
 		return nil, err
 	}
+	a.valid, _ = a.oracle.Complete(nil, nil)
 	invalid := model.Call(model.OpCount)
 	for _, ban := range positive.Constraints[len(m.Constraints):] {
 		invalid.Args = append(invalid.Args, ban.Expr.Args[0])
@@ -55,8 +57,25 @@ func analyse(ctx context.Context, m *model.Model, probes []*model.Expr) (*analys
 	a.firstProbe, a.quotes = int32(n-len(probes)), make([]string, n)
 	a.positive, a.anyTest, a.scratch = newSubset(n, len(positive.Constraints)), newSubset(n, len(m.Constraints)), newSubset(n, 0)
 	a.anyTest.set(a.firstProbe-1, true)
-	a.prover, err = newProver(ctx, a.whole, a.valid, newSubset(n, int(a.firstProbe)))
-	return a, err
+	if err = a.oracle.Err(); err == nil {
+		a.prover, err = newProver(ctx, a.whole, a.valid, newSubset(n, int(a.firstProbe)))
+	}
+	if err != nil {
+		a.oracle.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+func (a *analysis) close() {
+	a.oracle.Close()
+	a.prover.close()
+}
+
+// isWide reports whether the model's arithmetic is too wide to flatten.
+func (a *analysis) isWide() bool {
+	_, wide := a.prover.(*oracleProver)
+	return wide
 }
 
 // within runs a check on a budget of its own, and reports whether that was enough.
@@ -77,6 +96,12 @@ func (a *analysis) ask(q question, on subset) (result answer, core []int32) {
 	}
 	a.cut = true
 	return undecided, nil
+}
+
+// example returns the row that satisfied the last question.
+func (a *analysis) example() (row model.Row) {
+	row, a.err = a.prover.example()
+	return row
 }
 
 // refutes reports whether one constraint alone refutes all the questions.

@@ -40,9 +40,9 @@ func Explain(ctx context.Context, m *model.Model, tuple model.Tuple) (*Explanati
 	} else if err != nil {
 		return nil, err
 	}
-	a.limit = 1 << 62 // one answer is the whole job
+	defer a.close()
 	if result, _ := a.ask(question{tuple: e.Tuple}, a.rowsFor(e.Tuple)); result == satisfied {
-		e.Row = a.prover.example()
+		e.Row = a.example()
 	} else {
 		e.Conflict, e.Because = a.conflict(e.Tuple)
 	}

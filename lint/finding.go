@@ -64,6 +64,11 @@ var rules = []Rule{
 	{AtomicSet, Info, "These features are always equal."},
 }
 
+// QuotesConstraint reports whether the subject of such a finding is a constraint's text, which its message does not repeat.
+func (k Kind) QuotesConstraint() bool {
+	return slices.Contains([]Kind{Vacuous, Tautology, OutOfDomain, Chain, DivisionByZero, Duplicate, Redundant}, k)
+}
+
 func (k Kind) rank() int { return slices.IndexFunc(rules, func(r Rule) bool { return r.Kind == k }) }
 
 // Severity says how likely a finding is to be a fault.

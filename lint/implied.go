@@ -4,8 +4,10 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/covary/covary/internal/bitset"
 	"github.com/covary/covary/mft"
 	"github.com/covary/covary/model"
+	"github.com/covary/covary/solver"
 )
 
 // impliedTuples picks, among minimum forbidden tuples, those that come as a
@@ -17,13 +19,21 @@ type impliedTuples struct {
 	tree     subset    // all but the user's constraints; nil if that leaves nothing
 	given    subset    // what goes without saying: the root, and the effects of declarations
 	mentions [][]int32 // by parameter: the user's constraints on it
+	arity    []int     // by constraint: how many parameters it mentions
+	row      model.Row // for evaluating a constraint on a tuple
+
+	// A large tree forbids millions of pairs. Once it has refuted many, propagation on the tree alone sifts them.
+	treeRefuted int
+	treeOracle  *solver.Oracle
+	first       model.Setting // the first value of the last pair
+	beside      bitset.Set    // the literals that the tree makes true with it
 }
 
 func isUsers(c model.Constraint) bool { return c.Origin == model.Stated || c.Origin == model.Assumed }
 
 func (l *linter) newImpliedTuples(room int) *impliedTuples {
 	t := &impliedTuples{linter: l, room: room, tree: slices.Clone(l.positive), mentions: make([][]int32, len(l.m.Params))}
-	t.given = slices.Clone(l.positive)
+	t.given, t.arity, t.row = slices.Clone(l.positive), make([]int, len(l.m.Constraints)), model.FreeRow(len(l.m.Params))
 	for i, c := range l.m.Constraints {
 		if t.given.set(int32(i), c.Origin == model.Root || c.Origin == model.Implicit); !isUsers(c) {
 			continue
@@ -33,6 +43,7 @@ func (l *linter) newImpliedTuples(room int) *impliedTuples {
 			if e.Op == model.OpIs || e.Op == model.OpParam {
 				if list := &t.mentions[e.Param]; len(*list) == 0 || (*list)[len(*list)-1] != int32(i) {
 					*list = append(*list, int32(i))
+					t.arity[i]++
 				}
 			}
 		})
@@ -43,11 +54,42 @@ func (l *linter) newImpliedTuples(room int) *impliedTuples {
 	return t
 }
 
+// considerPair is consider for pairs that come in runs with the same first value.
+func (t *impliedTuples) considerPair(a, b model.Setting) bool {
+	const worthAnOracle = 1000
+	if t.treeRefuted < worthAnOracle {
+		return t.consider(model.Tuple{a, b})
+	}
+	if t.treeOracle == nil {
+		tree := &model.Model{Params: t.m.Params, Constraints: slices.DeleteFunc(slices.Clone(t.m.Constraints), func(c model.Constraint) bool { return isUsers(c) || c.Origin == model.Implicit })}
+		o, err := solver.New(t.ctx, tree, solver.Options{})
+		if err != nil {
+			t.err = err
+			return false
+		}
+		t.treeOracle, t.first, t.beside = o, model.Setting{Param: -1}, bitset.New(o.Literals())
+	}
+	if a != t.first {
+		t.first = a
+		clear(t.beside)
+		t.treeOracle.Implied(t.treeOracle.Lit(a), func(implied []lit) {
+			for _, l := range implied {
+				t.beside.Add(int(l))
+			}
+		})
+	}
+	return t.beside.Has(int(t.treeOracle.Lit(b).Not())) || t.consider(model.Tuple{a, b})
+}
+
 // consider reports whether more tuples are wanted.
 func (t *impliedTuples) consider(tuple model.Tuple) bool {
+	if t.plainlyStated(tuple) {
+		return true
+	}
 	q := question{tuple: tuple}
 	if t.tree != nil {
 		if result, _ := t.ask(q, t.tree); result != satisfied {
+			t.treeRefuted++
 			return !t.cut
 		}
 	}
@@ -77,15 +119,31 @@ func (t *impliedTuples) place(constraints []int32) (pos model.Pos) {
 	return pos
 }
 
-// stated reports whether one constraint forbids the tuple. Since the tuple is
-// minimal, only those that mention each of its parameters are tried.
-func (t *impliedTuples) stated(q question) bool {
-	rarest := slices.MinFunc(q.tuple, func(a, b model.Setting) int { return len(t.mentions[a.Param]) - len(t.mentions[b.Param]) })
+// anyOn reports whether a constraint that mentions each of the tuple's parameters passes the test.
+// No other can forbid a minimal tuple alone.
+func (t *impliedTuples) anyOn(tuple model.Tuple, test func(constraint int32) bool) bool {
+	rarest := slices.MinFunc(tuple, func(a, b model.Setting) int { return len(t.mentions[a.Param]) - len(t.mentions[b.Param]) })
 	return slices.ContainsFunc(t.mentions[rarest.Param], func(c int32) bool {
 		lacks := func(s model.Setting) bool { _, has := slices.BinarySearch(t.mentions[s.Param], c); return !has }
-		if slices.ContainsFunc(q.tuple, lacks) {
-			return false
-		}
+		return !slices.ContainsFunc(tuple, lacks) && test(c)
+	})
+}
+
+// plainlyStated evaluates a few of the constraints that read nothing but the tuple. That is far cheaper than a proof.
+func (t *impliedTuples) plainlyStated(tuple model.Tuple) bool {
+	const few = 64
+	if !slices.ContainsFunc(tuple, func(s model.Setting) bool { return len(t.mentions[s.Param]) <= few }) {
+		return false
+	}
+	for _, s := range tuple {
+		t.row[s.Param] = uint16(s.Value)
+	}
+	return t.anyOn(tuple, func(c int32) bool { return t.arity[c] == len(tuple) && !t.m.Holds(t.m.Constraints[c].Expr, t.row) })
+}
+
+// stated reports whether one constraint forbids the tuple.
+func (t *impliedTuples) stated(q question) bool {
+	return t.anyOn(q.tuple, func(c int32) bool {
 		t.given.set(c, true)
 		defer t.given.set(c, false)
 		result, _ := t.ask(q, t.given)
@@ -104,7 +162,7 @@ func (t *impliedTuples) longer(budget int) (skipped int) {
 		if len(part.Params) < 3 || len(part.Constraints) < 2 || !slices.ContainsFunc(part.Constraints, func(c int) bool { return isUsers(positive.Constraints[c]) }) {
 			continue
 		}
-		if failures == mostFailures {
+		if failures == mostFailures || t.isWide() {
 			skipped += len(part.Params)
 			continue
 		}

@@ -7,12 +7,10 @@ package lint
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/big"
 	"slices"
 
-	"github.com/covary/covary/flatten"
 	"github.com/covary/covary/lint/count"
 	"github.com/covary/covary/model"
 )
@@ -20,14 +18,23 @@ import (
 // DefaultMaxImplied is how many implied tuples are reported unless told otherwise.
 const DefaultMaxImplied = 1000
 
-// Budgets at normal effort, each in its own engine's steps. They count work, so
-// a report is the same on any machine.
+// The normal budgets, each in its own engine's steps. They count work, so a
+// report is the same on any machine.
 const (
-	proofSteps  = 4_000_000_000 // for each check
-	censusSteps = 10_000_000_000
 	countSteps  = 500_000_000
 	deriveSteps = 1_000_000 // for each group of constraints
 )
+
+// Solvers do not tell their work, so a call counts as so many steps.
+const (
+	stepsPerSolve     = 100_000
+	stepsPerWideSolve = 20_000_000 // with arithmetic too wide to flatten
+)
+
+// proofSteps is the budget of each check.
+func proofSteps(m *model.Model) float64 { return 1e9 + 4e4*float64(min(len(m.Constraints), 200_000)) }
+
+func censusSteps(m *model.Model) float64 { return 4e9 + 100*float64(min(allPairs(m), 3e8)) }
 
 // Options configures Run. The zero value is the default.
 type Options struct {
@@ -66,7 +73,7 @@ func (l *linter) budget(steps float64) int64 { return int64(min(steps*float64(l.
 
 // check runs one check on its own budget, and notes what may be lacking if that ends.
 func (l *linter) check(lacking string, run func()) {
-	if !l.within(l.budget(proofSteps), run) {
+	if !l.within(l.budget(proofSteps(l.m)), run) {
 		l.notef("The work budget ended: %s.", lacking)
 	}
 }
@@ -84,6 +91,7 @@ func Run(ctx context.Context, m *model.Model, opts Options) (*Report, error) {
 		l.void(m, conflict)
 		err = nil
 	} else if err == nil {
+		defer a.close()
 		err = l.checkAll(probes, cmp.Or(opts.MaxImplied, DefaultMaxImplied))
 	}
 	if err == nil && opts.Against != nil {
@@ -137,7 +145,7 @@ func (l *linter) checkAll(probes []probe, maxImplied int) error {
 	var pairs *census
 	l.check("more tuples may be implied", func() {
 		implied := l.newImpliedTuples(maxImplied)
-		pairs = takeCensus(l.m, l.oracle, l.budget(censusSteps), func(a, b model.Setting) bool { return implied.consider(model.Tuple{a, b}) })
+		pairs = l.takeCensus(l.budget(censusSteps(l.m)), implied.considerPair)
 		if !implied.full && !l.cut {
 			if skipped := implied.longer(int(l.budget(deriveSteps))); skipped > 0 {
 				l.notef("Among %d linked parameters, only implied pairs were sought: their longer forbidden tuples are too many.", skipped)
@@ -161,33 +169,27 @@ func (l *linter) checkAll(probes []probe, maxImplied int) error {
 	return l.count(redundant)
 }
 
-// count leaves out the redundant constraints, which would only tie components together.
-func (l *linter) count(redundant []int32) error {
+// count leaves out the redundant constraints, which would only tie components
+// together, and spares the counter the search for dead values.
+func (l *linter) count(redundant []int32) (err error) {
 	on := slices.Clone(l.positive)
 	for _, c := range redundant {
 		on.set(c, false)
 	}
 	lean := &model.Model{Params: l.m.Params}
+	for p, param := range l.m.Params {
+		for v := range param.Values {
+			if !l.oracle.Live(model.Setting{Param: p, Value: v}) {
+				lean.Constraints = append(lean.Constraints, model.Constraint{Expr: model.Not(model.Is(p, v))})
+			}
+		}
+	}
 	for i, c := range l.whole.Constraints {
 		if on.has(int32(i)) {
 			lean.Constraints = append(lean.Constraints, c)
 		}
 	}
-	cnf, err := flatten.Exact(lean)
-	if _, tooLarge := errors.AsType[*model.LimitError](err); tooLarge {
-		l.notef("The configurations were not counted: the arithmetic is too wide to turn into clauses.")
-		return nil
-	} else if err != nil {
-		return err
-	}
-	for p, lits := range cnf.Values {
-		for v, value := range lits {
-			if !l.oracle.Live(model.Setting{Param: p, Value: v}) {
-				cnf.Clauses.Add(flatten.Structural, value.Not())
-			}
-		}
-	}
-	if l.report.Configurations, err = count.Solutions(l.ctx, cnf, l.budget(countSteps)); l.report.Configurations == nil {
+	if l.report.Configurations, err = count.Rows(l.ctx, lean, l.budget(countSteps)); l.report.Configurations == nil {
 		l.notef("The work budget ended before the configurations were counted.")
 	}
 	return err

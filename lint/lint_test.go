@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -66,7 +67,7 @@ func TestKinds(t *testing.T) {
 		{flat + "p => A = 1\nA = 0 => !p", Duplicate, "A = 0 => !p@12[11]"},
 		{flat + "p => A = 1\nA = 1 => B = 1\np => B = 1", Redundant, "p => B = 1@13[11 12]"},
 		{flat + "A <= B\nA > B => p\nC = 1 && p => false", Vacuous, "A > B => p@12[11]"},
-		{flat + "x = 3 || p\nx > 3 || p\n-1 < x || p\nx <= 4 || p", OutOfDomain, "x = 3 || p@11[]; -1 < x || p@13[]"},
+		{flat + "x = 3 || p\nx > 3 || p\n-1 < x || p\nx <= 4 || p\n4 < x || p", OutOfDomain, "x = 3 || p@11[]; -1 < x || p@13[]; 4 < x || p@15[]"},
 		{flat + "p => A = 1 => B = 1\n(p => A = 1) => C = 1", Chain, "p => A = 1 => B = 1@11[]"},
 		{flat + "4 / x > 1\nB != 0 => x / B > 1\nC = 0 || x % C = 0\nx / 2 < 3", DivisionByZero, "4 / x > 1@11[]"},
 		{flat + "x > 0\n4 / x > 0", DivisionByZero, ""},
@@ -117,6 +118,30 @@ func TestSpentBudgetIsStated(t *testing.T) {
 	}
 	if r := l.report; len(r.Findings) != 40 || r.Configurations != nil || !slices.ContainsFunc(r.Notes, func(n string) bool { return strings.Contains(n, "not minimal") }) {
 		t.Errorf("%d findings, %d configurations, notes %v", len(r.Findings), r.Configurations, r.Notes)
+	}
+}
+
+func TestArithmeticTooWideToFlatten(t *testing.T) {
+	if _, err := exec.LookPath("z3"); err != nil {
+		t.Skip("z3 is not installed")
+	}
+	text := "[System]\nName: m\n[Parameter]\n"
+	for p, name := range []string{"a", "b", "c", "d"} {
+		text += name + " (int): 1"
+		for v := 1; v < 45; v++ {
+			text += fmt.Sprint(", ", v*v*(p+2)+v)
+		}
+		text += "\n"
+	}
+	m := read(t, text+"p (boolean): true, false\n[Constraint]\np => a * b * c * d < 0\np => a * b * c * d < 1")
+	a, err := analyse(t.Context(), m, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer a.close()
+	r := run(t, m, Options{})
+	if !a.isWide() || !strings.HasPrefix(brief(r, Dead), "p@8[1") || !strings.HasSuffix(brief(r, Duplicate), "@11[10]") {
+		t.Errorf("wide: %v; findings: %v", a.isWide(), r.Findings)
 	}
 }
 

@@ -23,7 +23,7 @@ type Pairs struct {
 // Clash counts the forbidden pairs of two parameters.
 type Clash struct {
 	A, B  int32
-	Pairs int64
+	Pairs uint32 // enough for two parameters of model.MaxValues
 }
 
 // Share returns the part of all pairs that is excluded, from 0 to 1.
@@ -47,7 +47,7 @@ func allPairs(m *model.Model) (pairs int64) {
 	return pairs
 }
 
-// maxClashes bounds the memory of Pairs.Forbidden, at 256 MB.
+// maxClashes bounds the memory of Pairs.Forbidden, at 200 MB.
 const maxClashes = 1 << 24
 
 // census settles every pair of live values. For each value, propagation gives most
@@ -55,14 +55,15 @@ const maxClashes = 1 << 24
 // allowed ones; and only the rest are asked about one by one.
 type census struct {
 	Pairs
-	m       *model.Model
-	o       *solver.Oracle
-	values  [][]lit         // by parameter: the live values that count
-	setting []model.Setting // by literal
-	pool    []solver.Witness
-	walker  solver.Witness
-	steps   int64
-	budget  int64
+	m         *model.Model
+	o         *solver.Oracle
+	values    [][]lit         // by parameter: the live values that count
+	setting   []model.Setting // by literal
+	pool      []solver.Witness
+	walker    solver.Witness
+	steps     int64
+	budget    int64
+	callSteps int64 // what a call of a solver counts as
 
 	later, unknown bitset.Set // of literals
 	equals         [][]int    // sets of booleans that are always equal
@@ -70,8 +71,13 @@ type census struct {
 }
 
 // takeCensus calls visit with each forbidden pair of live values, until that returns false.
-func takeCensus(m *model.Model, o *solver.Oracle, budget int64, visit func(a, b model.Setting) bool) *census {
-	c := &census{m: m, o: o, budget: budget + o.Work(), values: make([][]lit, len(m.Params)), setting: make([]model.Setting, o.Literals()), placed: make([]bool, len(m.Params))}
+func (a *analysis) takeCensus(budget int64, visit func(a, b model.Setting) bool) *census {
+	m, o := a.m, a.oracle
+	c := &census{m: m, o: o, callSteps: stepsPerSolve, values: make([][]lit, len(m.Params)), setting: make([]model.Setting, o.Literals()), placed: make([]bool, len(m.Params))}
+	if a.isWide() {
+		c.callSteps = stepsPerWideSolve
+	}
+	c.budget = c.work() + budget
 	c.Exact, c.Live = true, make([]int, len(m.Params))
 	groups := c.survey()
 	c.fillPool(slices.Concat(groups...))
@@ -141,7 +147,7 @@ func (c *census) scan(group []int, visit func(a, b model.Setting)) {
 			c.later.Add(int(l))
 		}
 	}
-	clashes := map[int]int64{}
+	clashes := map[int]uint32{}
 	var forbidden [2][]lit
 	for _, p := range group {
 		for _, l := range c.values[p] {
@@ -152,9 +158,18 @@ func (c *census) scan(group []int, visit func(a, b model.Setting)) {
 			continue
 		}
 		first := len(c.Forbidden)
+		var allowed []lit
 		for i, l := range c.values[p] {
-			forbidden[i&1] = c.partners(l, forbidden[i&1][:0])
-			for _, m := range forbidden[i&1] {
+			side := 0
+			if len(c.m.Params[p].Values) == 2 && c.Live[p] == 2 {
+				// A live value goes with one of the two at least. True tends to forbid more, so it comes first.
+				side = 1 - i
+				if l = c.values[p][side]; side == model.False {
+					allowed = forbidden[model.True]
+				}
+			}
+			forbidden[side] = c.partners(l, allowed, forbidden[side][:0])
+			for _, m := range forbidden[side] {
 				visit(c.setting[l], c.setting[m])
 				q := c.setting[m].Param
 				if clashes[q]++; clashes[q] == 1 {
@@ -165,7 +180,7 @@ func (c *census) scan(group []int, visit func(a, b model.Setting)) {
 		for i := first; i < len(c.Forbidden); i++ {
 			clash := &c.Forbidden[i]
 			clash.Pairs = clashes[int(clash.B)]
-			c.Excluded += clash.Pairs
+			c.Excluded += int64(clash.Pairs)
 			delete(clashes, int(clash.B))
 		}
 		if c.m.Params[p].Kind == model.Bool && c.Live[p] == 2 && !c.placed[p] {
@@ -174,9 +189,12 @@ func (c *census) scan(group []int, visit func(a, b model.Setting)) {
 	}
 }
 
-// partners appends the later values that cannot stand beside l, ascending.
-func (c *census) partners(l lit, forbidden []lit) []lit {
+// partners appends the later values that cannot stand beside l, ascending. Some are known to be allowed.
+func (c *census) partners(l lit, allowed, forbidden []lit) []lit {
 	copy(c.unknown, c.later)
+	for _, m := range allowed {
+		c.unknown.Remove(int(m))
+	}
 	c.o.Implied(l, func(implied []lit) {
 		c.steps += int64(10*len(implied) + len(c.unknown))
 		for _, m := range implied {
@@ -220,10 +238,8 @@ func (c *census) partners(l lit, forbidden []lit) []lit {
 	return forbidden
 }
 
-func (c *census) spent() bool {
-	const stepsPerCall = 100_000
-	return c.steps+c.o.Work()+stepsPerCall*int64(c.o.Calls()) > c.budget
-}
+func (c *census) work() int64 { return c.steps + c.o.Work() + c.callSteps*int64(c.o.Calls()) }
+func (c *census) spent() bool { return c.work() > c.budget }
 
 // strike takes the row's literals out of the unknown ones, from a word on, and reports whether any are left.
 func (c *census) strike(row solver.Witness, from int) bool {

@@ -94,7 +94,7 @@ func (l *linter) probe(probes []probe) {
 		ways, pos := l.prover.ways(l.firstProbe+int32(i)), l.m.Constraints[p.constraint].Pos
 		if p.divisor == nil {
 			if minimal, never := l.prove(l.anyTest, ways...); never {
-				f := newFinding(Vacuous, l.quote(p.constraint), "the condition "+l.m.Format(p.condition)+" never holds, in "+l.quote(p.constraint), pos)
+				f := newFinding(Vacuous, l.quote(p.constraint), "the condition "+l.m.Format(p.condition)+" never holds", pos)
 				f.Because = l.reasons(minimal)
 				l.add(f)
 			}
@@ -107,7 +107,7 @@ func (l *linter) probe(probes []probe) {
 			}
 			if result, _ := l.ask(q, undivided); result == satisfied {
 				reported[key] = true
-				l.add(l.zeroDivisor(p, l.prover.example()))
+				l.add(l.zeroDivisor(p, l.example()))
 			}
 		}
 	}
@@ -118,8 +118,7 @@ func (l *linter) zeroDivisor(p probe, row model.Row) Finding {
 	if when := cellsOf(row, p.condition.Params()); len(when) > 0 {
 		message += " when " + l.m.Describe(when)
 	}
-	text := l.quote(p.constraint)
-	return newFinding(DivisionByZero, text, message+", which makes its comparison false (or true, for !=), in "+text, l.m.Constraints[p.constraint].Pos)
+	return newFinding(DivisionByZero, l.quote(p.constraint), message+"; its comparison is then false, unless that is !=", l.m.Constraints[p.constraint].Pos)
 }
 
 // cellsOf returns a row's values for some parameters, in declared order.

@@ -190,7 +190,10 @@ func TestExplanationsAgreeWithBruteForce(t *testing.T) {
 		}
 		want.wantMinimalCause(e.Because, allOf(e.Conflict))
 		if a, err := analyse(t.Context(), m, nil); err == nil {
-			a.prover = &oracleProver{ctx: t.Context(), m: a.whole}
+			if a.prover, err = newOracleProver(t.Context(), a.whole); err != nil {
+				t.Fatal(err)
+			}
+			defer a.close()
 			want.wantMinimalCause(a.because(a.positive, e.Conflict), allOf(e.Conflict))
 		}
 	}

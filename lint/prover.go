@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/covary/covary/flatten"
+	"github.com/covary/covary/lint/count"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver"
 )
@@ -47,16 +48,17 @@ type prover interface {
 	// ask also returns, with a refutation, constraints that suffice for it.
 	ask(q question, on subset) (answer, []int32, error)
 	// example returns the row that satisfied the last question.
-	example() model.Row
+	example() (model.Row, error)
 	// work is the effort spent so far, in steps of a few nanoseconds.
 	work() int64
+	close()
 }
 
 // newProver takes a row that meets every constraint that will ever be switched on.
 func newProver(ctx context.Context, m *model.Model, valid model.Row, on subset) (prover, error) {
-	cnf, err := flatten.Exact(m)
+	cnf, err := flatten.ExactWithin(m, count.WidestArithmetic)
 	if _, tooLarge := errors.AsType[*model.LimitError](err); tooLarge {
-		return &oracleProver{ctx: ctx, m: m}, nil
+		return newOracleProver(ctx, m)
 	} else if err != nil {
 		return nil, err
 	}
@@ -144,7 +146,7 @@ func (p *clauseProver) askSolver(assume []lit, on subset) (answer, []int32, erro
 	return refuted, core, nil
 }
 
-func (p *clauseProver) example() model.Row {
+func (p *clauseProver) example() (model.Row, error) {
 	holds := func(l lit) bool { return p.isTrue[l] }
 	if p.bySolver {
 		holds = p.sat.Holds
@@ -153,61 +155,21 @@ func (p *clauseProver) example() model.Row {
 	for param, lits := range p.cnf.Values {
 		row[param] = uint16(slices.IndexFunc(lits, holds))
 	}
-	return row
+	return row, nil
 }
 
 func (p *clauseProver) work() int64 { return p.steps }
+func (p *clauseProver) close()      {}
 
-// oracleProver serves a model too large to flatten, by making each question a model of its own.
-type oracleProver struct {
-	ctx   context.Context
-	m     *model.Model
-	row   model.Row
-	asked int64
-}
-
-func (p *oracleProver) ways(constraint int32) []question {
-	return []question{{breaks: true, way: constraint}}
-}
-
-func (p *oracleProver) ask(q question, on subset) (answer, []int32, error) {
-	p.asked++
-	wanted := allOf(q.tuple)
-	if q.breaks {
-		wanted = model.Not(p.m.Constraints[q.way].Expr)
-	}
-	part := &model.Model{Params: p.m.Params, Constraints: []model.Constraint{{Expr: wanted}}}
-	origins := []int32{flatten.Structural}
-	for i, c := range p.m.Constraints {
-		if on.has(int32(i)) {
-			part.Constraints, origins = append(part.Constraints, c), append(origins, int32(i))
-		}
-	}
-	_, row, err := firstRow(p.ctx, part)
-	if void, ok := errors.AsType[*model.VoidError](err); ok {
-		var core []int32
-		for _, i := range slices.Sorted(slices.Values(void.Conflict)) {
-			if i > 0 {
-				core = append(core, origins[i])
-			}
-		}
-		return refuted, core, nil
-	}
-	p.row = row
-	return satisfied, nil, err
-}
-
-func (p *oracleProver) example() model.Row { return p.row }
-func (p *oracleProver) work() int64        { return p.asked * (proofSteps / 200) }
-
-// firstRow returns an oracle for m and a valid row, or a *model.VoidError.
-func firstRow(ctx context.Context, m *model.Model) (*solver.Oracle, model.Row, error) {
+// firstRow returns a valid row, or a *model.VoidError.
+func firstRow(ctx context.Context, m *model.Model) (model.Row, error) {
 	o, err := solver.New(ctx, m, solver.Options{})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
+	defer o.Close()
 	row, _ := o.Complete(nil, nil)
-	return o, row, o.Err()
+	return row, o.Err()
 }
 
 // allOf says that a row holds the tuple.

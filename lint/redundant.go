@@ -31,14 +31,14 @@ func (l *linter) redundancy() (dropped []int32) {
 		if twin := firstLike[fingerprint(c.Expr)]; len(minimal) > 0 && twin != at && l.refutes(ways, twin) {
 			minimal = []int32{twin}
 		}
-		kind, message := Redundant, " follows from other constraints"
+		kind, message := Redundant, "this constraint follows from others"
 		switch {
 		case len(minimal) == 0:
-			kind, message = Tautology, " is always true, so it forbids nothing"
+			kind, message = Tautology, "this constraint is always true, so it forbids nothing"
 		case len(minimal) == 1 && l.refutes(l.prover.ways(minimal[0]), at):
-			kind, message = Duplicate, " says the same as another constraint"
+			kind, message = Duplicate, "this constraint says the same as another"
 		}
-		f := newFinding(kind, l.quote(at), l.quote(at)+message, c.Pos)
+		f := newFinding(kind, l.quote(at), message, c.Pos)
 		f.Because = l.reasons(minimal)
 		l.add(f)
 		dropped = append(dropped, at)

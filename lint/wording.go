@@ -22,7 +22,7 @@ func wording(m *model.Model) (findings []Finding) {
 			continue
 		}
 		add := func(kind Kind, message string) {
-			findings = append(findings, newFinding(kind, m.Quote(c), message+", in "+m.Quote(c), c.Pos))
+			findings = append(findings, newFinding(kind, m.Quote(c), message, c.Pos))
 		}
 		nested := false
 		c.Expr.Walk(func(e *model.Expr) {
@@ -54,26 +54,29 @@ func outsideDomain(m *model.Model, e *model.Expr) string {
 		return ""
 	}
 	subject, other := e.Args[0], e.Args[1]
+	below, above := e.Op == model.OpLt, e.Op == model.OpGt
 	if subject.Op != model.OpParam {
-		subject, other = other, subject
+		subject, other, below, above = other, subject, above, below
 	}
 	n, isConstant := constant(other)
 	if subject.Op != model.OpParam || !isConstant || m.Params[subject.Param].Drawn {
 		return ""
 	}
 	param := &m.Params[subject.Param]
-	least, most := int64(math.MaxInt64), int64(math.MinInt64)
+	least, most, listed := int64(math.MaxInt64), int64(math.MinInt64), false
 	for i := range param.Values {
-		if value := param.Values[i].Number(); value == n {
-			return ""
-		} else if value != model.NaN {
-			least, most = min(least, value), max(most, value)
+		if value := param.Values[i].Number(); value != model.NaN {
+			least, most, listed = min(least, value), max(most, value), listed || value == n
 		}
 	}
 	switch {
 	case n < least || n > most:
 		return fmt.Sprintf("%s is compared with %d, but its values run from %d to %d", param.Name, n, least, most)
-	case e.Op == model.OpEq || e.Op == model.OpNe:
+	case below && n == least:
+		return fmt.Sprintf("%s has no value below %d", param.Name, n)
+	case above && n == most:
+		return fmt.Sprintf("%s has no value above %d", param.Name, n)
+	case !listed && (e.Op == model.OpEq || e.Op == model.OpNe):
 		return fmt.Sprintf("%s is compared with %d, which is not one of its values", param.Name, n)
 	}
 	return ""

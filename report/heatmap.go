@@ -110,7 +110,7 @@ func (p *Page) HeatMap(h *HeatMap, caption string) {
 		p.Printf(`Share of %s: none <span class="ramp"></span> %s.`, caption, Percent(highest))
 	}
 	if h.bands < len(h.names) {
-		p.Printf(" A row or column holds up to %d parameters, in declared order.", h.first(1))
+		p.Printf(" A row or column holds up to %d parameters.", h.first(1))
 	}
 	p.Printf(" Point at a cell for its figures.</figcaption><output></output></figure>\n")
 }

@@ -53,7 +53,7 @@ func Lint(w io.Writer, r *lint.Report, opts LintOptions) error {
 	case "sarif":
 		return lintSARIF(w, r, cmp.Or(opts.List, 1000), opts.Version)
 	case "html":
-		p := NewPage(w, "Constraint report: "+cmp.Or(r.Model.Name, filepath.Base(fileOf(r.Model))))
+		p := NewPage(w, "Constraint report: "+filepath.Base(cmp.Or(fileOf(r.Model), r.Model.Name)))
 		p.Lint(r, opts.List)
 		return p.Close()
 	}

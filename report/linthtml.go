@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/covary/covary/lint"
@@ -40,9 +39,7 @@ func (p *Page) Lint(r *lint.Report, list int) {
 		p.findings(s, fileOf(m))
 	}
 	if !r.Reaches(lint.Error) && len(m.Params) > 1 {
-		p.Heading("Forbidden pairs")
-		p.Note("Pairs of values that are each possible, but not together. Dead values are left out.")
-		p.HeatMap(clashMap(r), "pairs forbidden")
+		p.forbiddenPairs(r)
 	}
 	p.outline(r)
 }
@@ -52,7 +49,10 @@ func (p *Page) findings(s section, file string) {
 	p.Printf(`<details class="kind"%s><summary><b class="%s">%s</b> <span class="count">%s</span> <span class="note">%s</span></summary><ul class="scroll">`,
 		openIf(s.total <= few), s.Severity, s.Kind, Grouped(s.total), s.Meaning)
 	for _, f := range s.shown {
-		p.Printf(`<li>%s <span class="note">%s</span>`, shorten(f.Message, 2*longestQuote), placeBeside(f.Pos, file))
+		p.Printf(`<li><span class="note">%s</span>%s`, placeBeside(f.Pos, file), shorten(f.Message, 2*longestQuote))
+		if f.Kind.QuotesConstraint() {
+			p.Printf(`: <code class="subject">%s</code>`, shorten(f.Subject, longestQuote))
+		}
 		if len(f.Because) > 0 || f.Example != nil {
 			p.Printf("<dl>")
 			for _, reason := range f.Because {
@@ -79,122 +79,46 @@ func openIf(open bool) markup {
 	return ""
 }
 
-func clashMap(r *lint.Report) *HeatMap {
-	names := make([]string, len(r.Model.Params))
-	for i := range names {
-		names[i] = r.Model.Params[i].Name
+// forbiddenBy returns how many forbidden pairs each parameter takes part in.
+func forbiddenBy(pairs *lint.Pairs) []int64 {
+	counts := make([]int64, len(pairs.Live))
+	for _, clash := range pairs.Forbidden {
+		counts[clash.A] += int64(clash.Pairs)
+		counts[clash.B] += int64(clash.Pairs)
+	}
+	return counts
+}
+
+func (p *Page) forbiddenPairs(r *lint.Report) {
+	params, counts := r.Model.Params, forbiddenBy(&r.Pairs)
+	order := make([]int, len(params))
+	for i := range order {
+		order[i] = i
+	}
+	ranked := slices.Clone(order)
+	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
+	note := "Pairs of values that are each possible, but not together. Dead values are left out."
+	// Neighbours in a tree are related. In a long flat list they need not be, and blending them shows nothing.
+	if len(params) > maxBands && !slices.ContainsFunc(r.Model.Groups, func(g model.Group) bool { return g.Parent != r.Model.Groups[0].Parent }) {
+		order, note = ranked, note+" The parameters with the most such pairs come first."
+	}
+	names, sizes, place := make([]string, len(params)), make([]int, len(params)), make([]int, len(params))
+	for i, param := range order {
+		names[i], sizes[i], place[param] = params[param].Name, r.Pairs.Live[param], i
 	}
 	h := NewHeatMap(names)
-	h.AddWholes(r.Pairs.Live)
+	h.AddWholes(sizes)
 	for _, clash := range r.Pairs.Forbidden {
-		h.Add(int(clash.A), int(clash.B), clash.Pairs, 0)
+		h.Add(place[clash.A], place[clash.B], int64(clash.Pairs), 0)
 	}
-	return h
-}
-
-// outline is a model's tree and other parameters, marked with what was found.
-type outline struct {
-	*Page
-	m      *model.Model
-	groups [][]*model.Group // by parent
-	marks  [][]lint.Kind    // by parameter
-	dead   map[model.Setting]bool
-	inTree []bool
-}
-
-func (p *Page) outline(r *lint.Report) {
-	m, n := r.Model, len(r.Model.Params)
-	o := outline{p, m, make([][]*model.Group, n), make([][]lint.Kind, n), map[model.Setting]bool{}, make([]bool, n)}
-	for _, f := range r.Findings {
-		if f.Kind == lint.Dead || f.Kind == lint.Core || f.Kind == lint.FalseOptional {
-			s := f.Values[0]
-			if o.dead[s] = o.dead[s] || f.Kind != lint.FalseOptional; !slices.Contains(o.marks[s.Param], f.Kind) {
-				o.marks[s.Param] = append(o.marks[s.Param], f.Kind)
-			}
+	p.Heading("Forbidden pairs")
+	p.Note(note)
+	p.HeatMap(h, "pairs forbidden")
+	if len(params) > maxBands && counts[ranked[0]] > 0 {
+		var rows [][]string
+		for _, param := range ranked[:10] {
+			rows = append(rows, []string{params[param].Name, Grouped(counts[param])})
 		}
+		p.Table([]string{"Most constrained", "Forbidden pairs"}, rows)
 	}
-	for i, g := range m.Groups {
-		o.groups[g.Parent] = append(o.groups[g.Parent], &m.Groups[i])
-	}
-	if len(m.Groups) > 0 {
-		p.Heading("Feature tree")
-		p.Printf(`<div class="tree scroll">`)
-		o.feature(m.Groups[0].Parent, true)
-		p.Printf("</div>\n")
-	}
-	if slices.Contains(o.inTree, false) {
-		p.Heading("Parameters")
-		o.table(&r.Pairs)
-	}
-}
-
-func (o outline) name(param int) {
-	o.Printf("%s", o.m.Params[param].Name)
-	for _, kind := range o.marks[param] {
-		o.Printf(` <span class="mark %s">%[1]s</span>`, kind)
-	}
-}
-
-func (o outline) feature(f int, open bool) {
-	const small = 200 // features of a tree that starts unfolded
-	if o.inTree[f] = true; o.groups[f] == nil {
-		o.Printf("<div>")
-		o.name(f)
-		o.Printf("</div>\n")
-		return
-	}
-	o.Printf("<details%s><summary>", openIf(open))
-	o.name(f)
-	o.Printf("</summary>\n")
-	for _, g := range o.groups[f] {
-		o.Printf("<i>%s</i><section>", groupName(g))
-		for _, child := range g.Children {
-			o.feature(child, len(o.m.Params) <= small || len(g.Children) == 1)
-		}
-		o.Printf("</section>")
-	}
-	o.Printf("</details>\n")
-}
-
-func groupName(g *model.Group) string {
-	if g.Kind == model.CardinalityGroup {
-		return fmt.Sprintf("%d to %d of", g.Min, g.Max)
-	}
-	return [...]string{model.OptionalGroup: "optional", model.MandatoryGroup: "mandatory", model.OrGroup: "at least one of", model.AlternativeGroup: "exactly one of"}[g.Kind]
-}
-
-func (o outline) table(pairs *lint.Pairs) {
-	const shown = 100 // values of one parameter
-	forbidden := make([]int64, len(o.m.Params))
-	for _, clash := range pairs.Forbidden {
-		forbidden[clash.A] += clash.Pairs
-		forbidden[clash.B] += clash.Pairs
-	}
-	o.Printf(`<div class="scroll"><table><thead><tr><th>Name<th>Values (dead ones struck out)<th>Forbidden pairs<tbody>`)
-	for p, param := range o.m.Params {
-		if o.inTree[p] {
-			continue
-		}
-		o.Printf("<tr><td>")
-		o.name(p)
-		o.Printf("<td>")
-		for v, value := range param.Values[:min(len(param.Values), shown)] {
-			if v > 0 {
-				o.Printf(", ")
-			}
-			if value.Role == model.Invalid {
-				value.Text += " (invalid)"
-			}
-			if o.dead[model.Setting{Param: p, Value: v}] {
-				o.Printf(`<s class="error">%s</s>`, value.Text)
-			} else {
-				o.Printf("%s", value.Text)
-			}
-		}
-		if len(param.Values) > shown {
-			o.Printf(" and %s more", Grouped(len(param.Values)-shown))
-		}
-		o.Printf("<td>%s\n", Grouped(forbidden[p]))
-	}
-	o.Printf("</table></div>\n")
 }

@@ -22,6 +22,9 @@ func lintText(w io.Writer, r *lint.Report, list int) error {
 				place = model.Pos{File: f.Pos.File, Line: f.Pos.Line}
 			}
 			fmt.Fprintf(out, "%s: %s: %s [%s]\n", place, f.Severity, shorten(f.Message, 2*longestQuote), f.Kind)
+			if f.Kind.QuotesConstraint() {
+				fmt.Fprintf(out, "  > %s\n", shorten(f.Subject, longestQuote))
+			}
 			writeReasons(out, f.Because, file)
 			if f.Example != nil {
 				fmt.Fprintf(out, "    example: %s\n", rowText(f.Example.Model, f.Example.Row))

@@ -104,6 +104,9 @@ func lintSARIF(w io.Writer, r *lint.Report, list int, version string) error {
 				related.ID, related.Message = i+1, plainMessage(reason.Text)
 				result.Related = append(result.Related, related)
 			}
+			if f.Kind.QuotesConstraint() {
+				f.Message += ": " + shorten(f.Subject, longestQuote)
+			}
 			if f.Example != nil {
 				f.Message += "; example: " + rowText(f.Example.Model, f.Example.Row)
 			}

@@ -1,4 +1,4 @@
-// Package count counts the solutions of a formula exactly.
+// Package count counts the valid rows of a model exactly.
 //
 // It decides one variable at a time, splits what is left into components that
 // share no clause, and remembers each component's count (Sang et al.; Thurley).
@@ -17,6 +17,9 @@ import (
 
 // maxCacheBytes bounds the memory of remembered counts; past it they are forgotten.
 const maxCacheBytes = 1 << 29
+
+// maxStacked bounds the variables that the open decisions hold together; past it the count is given up.
+const maxStacked = 1 << 25
 
 type counter struct {
 	formula
@@ -46,16 +49,16 @@ type component struct {
 	ways int // its count, where that is plain; else zero
 }
 
-// Solutions returns the number of assignments that satisfy cnf, or nil if that
+// solutions returns the number of assignments that satisfy cnf, or nil if that
 // takes more than budget steps, of a few nanoseconds each.
-func Solutions(ctx context.Context, cnf *flatten.CNF, budget int64) (*big.Int, error) {
+func solutions(ctx context.Context, cnf *flatten.CNF, budget int64) (*big.Int, error) {
 	c := &counter{ctx: ctx, budget: budget, cache: map[string]*big.Int{}}
 	if !c.load(mergeEquals(cnf)) {
 		return new(big.Int), nil
 	}
 	c.varSeen, c.listSeen = make([]int64, cnf.Vars+1), make([]int64, len(c.lists))
 	n := c.product(c.order(budget / 2))
-	if err := ctx.Err(); err != nil || c.steps > budget {
+	if err := ctx.Err(); err != nil || c.steps > c.budget {
 		return nil, err
 	}
 	return n, nil
@@ -75,7 +78,7 @@ func (c *counter) product(vars []int32) *big.Int {
 
 // count returns a number that the caller must not change.
 func (c *counter) count(part component) *big.Int {
-	if c.components++; c.components&1023 == 0 && c.ctx.Err() != nil {
+	if c.components++; c.components&1023 == 0 && c.ctx.Err() != nil || len(c.vars) > maxStacked {
 		c.budget = -1
 	}
 	if part.ways > 0 || c.steps > c.budget {

@@ -10,13 +10,9 @@ import (
 	"github.com/covary/covary/model"
 )
 
-func solutions(t *testing.T, m *model.Model, budget int64) *big.Int {
+func rows(t *testing.T, m *model.Model, budget int64) *big.Int {
 	t.Helper()
-	cnf, err := flatten.Exact(m)
-	if err != nil {
-		t.Fatal(err)
-	}
-	n, err := Solutions(t.Context(), cnf, budget)
+	n, err := Rows(t.Context(), m, budget)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,8 +42,10 @@ func clauses(seed, vars, n int) *model.Model {
 func TestAgreesWithBruteForce(t *testing.T) {
 	for seed := range 600 {
 		for _, m := range []*model.Model{modeltest.Random(seed), clauses(seed, 10, seed%16)} {
-			if got, want := solutions(t, m, 1e9), len(modeltest.ValidRows(m)); got.Int64() != int64(want) {
-				t.Fatalf("seed %d: %d solutions, want %d", seed, got, want)
+			cnf, _ := flatten.Exact(m)
+			byClauses, _ := solutions(t.Context(), cnf, 1e9)
+			if got, want := rows(t, m, 1e9), len(modeltest.ValidRows(m)); got.Int64() != int64(want) || got.Cmp(byClauses) != 0 {
+				t.Fatalf("seed %d: %d rows and %d solutions, want %d", seed, got, byClauses, want)
 			}
 		}
 	}
@@ -55,9 +53,9 @@ func TestAgreesWithBruteForce(t *testing.T) {
 
 func TestBudgetGivesTheCountOrNothing(t *testing.T) {
 	m := clauses(1, 60, 50)
-	want, refused := solutions(t, m, 1e9), 0
+	want, refused := rows(t, m, 1e9), 0
 	for budget := int64(1); budget < 1e9; budget *= 2 {
-		if got := solutions(t, m, budget); got == nil {
+		if got := rows(t, m, budget); got == nil {
 			refused++
 		} else if got.Cmp(want) != 0 {
 			t.Fatalf("budget %d: %d solutions, want %d", budget, got, want)

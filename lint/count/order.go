@@ -14,10 +14,16 @@ const longestClique = 1000
 // Variables that are left when the steps reach limit come first.
 func (f *formula) order(limit int64) []int32 {
 	graph := f.graph(limit)
+	// Among equals, and along chains, the variable with the fewest levels below it
+	// goes first. That halves a chain at each decision instead of shortening it by one.
+	levels := make([]int32, len(graph))
+	entry := func(v int32) int64 {
+		return int64(min(max(len(graph[v]), 2), 1<<20))<<42 | int64(min(levels[v], 1<<10-1))<<32 | int64(v)
+	}
 	var queue byDegree
 	for v := int32(1); int(v) < len(graph); v++ {
 		if f.open(v) {
-			queue = append(queue, entry(graph, v))
+			queue = append(queue, entry(v))
 		}
 	}
 	heap.Init(&queue)
@@ -26,7 +32,7 @@ func (f *formula) order(limit int64) []int32 {
 	for len(queue) > 0 {
 		least := heap.Pop(&queue).(int64)
 		v := int32(least)
-		if gone[v] || least != entry(graph, v) {
+		if gone[v] || least != entry(v) {
 			continue
 		}
 		gone[v], order = true, append(order, v)
@@ -37,7 +43,8 @@ func (f *formula) order(limit int64) []int32 {
 			merged = union(merged[:0], graph[u], graph[v], u, v)
 			f.steps += int64(len(merged) + 20)
 			graph[u] = append(graph[u][:0], merged...)
-			heap.Push(&queue, entry(graph, u))
+			levels[u] = max(levels[u], levels[v]+1)
+			heap.Push(&queue, entry(u))
 		}
 		graph[v] = nil
 	}
@@ -94,8 +101,6 @@ func union(out, a, b []int32, x, y int32) []int32 {
 	}
 	return out
 }
-
-func entry(graph [][]int32, v int32) int64 { return int64(len(graph[v]))<<32 | int64(v) }
 
 // byDegree is a heap of entries.
 type byDegree []int64
