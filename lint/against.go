@@ -65,7 +65,7 @@ func (d *difference) find() error {
 	defer source.close()
 	d.target, err = analyse(d.context, d.to, nil)
 	if conflict, isVoid := conflictOf(err); isVoid {
-		d.report("every row", conflict, source.valid)
+		d.report(nil, conflict, source.valid)
 		return nil
 	} else if err != nil {
 		return err
@@ -123,18 +123,23 @@ func (d *difference) listOwn() {
 // are impossible there, and returns the part of it that is to blame.
 func (d *difference) explain(row model.Row, params []int) model.Tuple {
 	tuple, because := d.target.conflict(d.carry(row, params))
-	d.report(d.to.Describe(tuple), because, row)
+	d.report(tuple, because, row)
 	return tuple
 }
 
-func (d *difference) report(subject string, because []Reason, row model.Row) {
+func (d *difference) report(tuple model.Tuple, because []Reason, row model.Row) {
+	subject := cmp.Or(d.to.Describe(tuple), "every row")
 	if d.found[subject] {
 		return
 	}
 	d.found[subject] = true
 	f := newFinding(d.lost, subject, subject+" is "+d.verb, model.Pos{})
-	if f.Because, f.Example = because, (&Example{d.from, row}); len(because) > 0 {
+	f.Because, f.Example = because, &Example{d.from, row}
+	// The finding stands in the new file, also when its causes are in the old one.
+	if d.lost == NowForbidden && len(because) > 0 {
 		f.Pos = because[len(because)-1].Pos
+	} else if d.lost == NowAllowed && len(tuple) > 0 {
+		f.Pos = d.from.Params[d.param[tuple[0].Param]].Pos
 	}
 	d.linter.add(f)
 }
