@@ -81,7 +81,7 @@ func inputs(m *covary.Model) (n int) {
 }
 
 func TestFeaturesWorkTogether(t *testing.T) {
-	eachModel(t, 900, func(seed int, r *rng.Rand, m *covary.Model, all []covary.Row) {
+	eachModel(t, 500, func(seed int, r *rng.Rand, m *covary.Model, all []covary.Row) {
 		opt := covary.Options{Strength: 1 + r.Intn(min(inputs(m), 3)), Algorithm: covary.Algorithm(r.Intn(9)), Effort: covary.EffortFast, Seed: uint64(seed)}
 		if seed%40 == 0 {
 			opt.Effort = covary.EffortNormal

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,7 +10,6 @@ import (
 	"text/tabwriter"
 
 	"github.com/covary/covary/model"
-	"github.com/covary/covary/table"
 )
 
 // Summary is a way to write outcomes.
@@ -43,16 +43,11 @@ func WriteTable(w io.Writer, outcomes []Outcome) error {
 
 // WriteCSV writes a line for each outcome, under the names that WriteJSON uses.
 func WriteCSV(w io.Writer, outcomes []Outcome) error {
-	sheet := table.Suite{Model: &model.Model{}, Rows: make([]model.Row, len(outcomes))}
-	for name := range strings.FieldsSeq("model strength status rows lower_bound seconds suite error") {
-		sheet.Extra = append(sheet.Extra, table.Column{Name: name})
-	}
+	lines := [][]string{{"model", "strength", "status", "rows", "lower_bound", "seconds", "suite", "error"}}
 	for _, o := range outcomes {
-		for i, cell := range o.cells() {
-			sheet.Extra[i].Cells = append(sheet.Extra[i].Cells, cell)
-		}
+		lines = append(lines, o.cells())
 	}
-	return table.Write(w, table.CSV, sheet)
+	return csv.NewWriter(w).WriteAll(lines)
 }
 
 // WriteJSON writes an array with an object for each outcome.

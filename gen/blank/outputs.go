@@ -26,6 +26,7 @@ func Outputs(ctx context.Context, m *model.Model, rows, fixed []model.Row, opt s
 	if err != nil {
 		return err
 	}
+	defer oracle.Close()
 	for r, row := range rows {
 		known := slices.DeleteFunc(row.Settings(), func(s model.Setting) bool {
 			return !oracle.Constrained(s.Param) || m.Params[s.Param].Output && !given(fixed, r, s.Param)

@@ -27,9 +27,11 @@ type Mender struct {
 
 // New returns a Mender, or a *model.VoidError if no row can be valid.
 func New(ctx context.Context, m *model.Model) (*Mender, error) {
-	if _, err := solver.New(ctx, m.Positive(), solver.Options{}); err != nil {
+	oracle, err := solver.New(ctx, m.Positive(), solver.Options{})
+	if err != nil {
 		return nil, err
 	}
+	oracle.Close()
 	cnf, err := flatten.Model(m)
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package strategy
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/covary/covary/model"
 )
@@ -63,11 +64,14 @@ func (j *job) baseRows() ([]model.Row, error) {
 	return rows, nil
 }
 
-// choices returns a parameter's live base values or, if there are none, its first live value.
+// choices returns a parameter's live base values or, if there are none, the first live one as written.
 func (j *job) choices(p int) []uint16 {
 	marked := slices.DeleteFunc(slices.Clone(j.live[p]), func(v uint16) bool { return !j.model.Params[p].Values[v].Base })
-	if len(marked) == 0 {
-		return j.live[p][:1]
+	if len(marked) > 0 {
+		return marked
 	}
-	return marked
+	if written := j.model.Params[p].Written; len(written) > 0 && strings.EqualFold(written[0], "true") {
+		return j.live[p][len(j.live[p])-1:]
+	}
+	return j.live[p][:1]
 }

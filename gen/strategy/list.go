@@ -13,9 +13,24 @@ type list struct {
 	key  model.Row
 }
 
+func (j *job) emptyList() *list {
+	return &list{job: j, seen: map[string]bool{}, key: make(model.Row, len(j.covered))}
+}
+
+// distinct drops the rows that repeat an earlier one, unless they are fixed.
+func (j *job) distinct(rows []model.Row) []model.Row {
+	l := j.emptyList()
+	for r, row := range rows {
+		if !l.add(row) && r < len(j.Fixed) {
+			l.rows = append(l.rows, row)
+		}
+	}
+	return l.rows
+}
+
 // newList completes each fixed row near the one that near returns.
 func (j *job) newList(near func() model.Row) (*list, error) {
-	l := &list{job: j, seen: map[string]bool{}, key: make(model.Row, len(j.covered))}
+	l := j.emptyList()
 	for r, fixed := range j.Fixed {
 		row, ok := j.oracle.Complete(fixed.Settings(), near())
 		if err := j.oracle.Err(); err != nil {

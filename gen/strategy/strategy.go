@@ -87,12 +87,17 @@ func (a Algorithm) Build(ctx context.Context, m *model.Model, goals []model.Goal
 		pick = (*job).enumerate
 	default:
 		opt.Growth = [...]ipog.Growth{Auto: ipog.Default, IPOG: ipog.InOrder, IPOGF: ipog.BestFirst, IPOGF2: ipog.Estimated}[a]
+		// Fixed rows leave few tuples in each step, which makes wide steps look cheap enough for IPOG-F.
+		if a == Auto && len(opt.Fixed) > 0 && opt.Effort == gen.Fast && goals[0].Strength > 2 {
+			opt.Growth = ipog.InOrder
+		}
 		return gen.Generate(ctx, m, goals, opt)
 	}
 	j, err := newJob(ctx, m, goals, opt)
 	if err != nil {
 		return gen.Result{}, err
 	}
+	defer j.oracle.Close()
 	rows, err := pick(j)
 	if err != nil {
 		return gen.Result{}, err
@@ -106,7 +111,9 @@ func (a Algorithm) Build(ctx context.Context, m *model.Model, goals []model.Goal
 		result, err = gen.Supplement(ctx, m, goals, opt, rows)
 	default:
 		opt.Start = rows
-		result, err = gen.Generate(ctx, m, goals, opt)
+		if result, err = gen.Generate(ctx, m, goals, opt); err == nil {
+			result.Rows = j.distinct(result.Rows) // repairs can make two rows alike
+		}
 	}
 	result.SolverCalls += j.oracle.Calls()
 	return result, err
