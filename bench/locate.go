@@ -32,7 +32,7 @@ func faultsBenchmark(*harness) *cobra.Command {
 	}
 	var o faults.Options
 	cmd.Flags().IntVarP(&o.Strength, "strength", "t", 2, "the strength of the first suite")
-	cmd.Flags().IntVar(&o.Trials, "trials", 2, "trials for each model and kind of fault")
+	cmd.Flags().IntVar(&o.Trials, "trials", 3, "trials for each model and kind of fault")
 	cmd.Flags().IntVar(&o.Budget, "budget", 1000, "the most extra tests in a trial")
 	cmd.Flags().Uint64Var(&o.Seed, "seed", 0, "chooses the faults")
 	methods := cmd.Flags().StringSlice("methods", []string{"malt", "ben", "fic", "aifl", "tree"}, "the methods to compare")

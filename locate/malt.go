@@ -133,8 +133,14 @@ func (a *Analysis) climb(p *planner, doubts []int32, random *rng.Rand, judge fun
 	for params := range slices.Chunk(others, len(others)/maxMoves+1) {
 		var changes model.Tuple
 		for _, param := range params {
-			if values := l.alternatives(param, row[param]); len(values) > 0 {
-				changes = append(changes, model.Setting{Param: param, Value: values[random.Intn(len(values))]})
+			values := l.alternatives(param, row[param])
+			rng.Shuffle(random, values)
+			for _, v := range values {
+				change := model.Setting{Param: param, Value: v}
+				if len(changes) > 0 || !l.oracle.Constrained(param) || l.oracle.Possible(append(slices.Clip(kept), change)) {
+					changes = append(changes, change)
+					break
+				}
 			}
 		}
 		if len(changes) > 0 {
