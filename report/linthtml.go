@@ -46,7 +46,7 @@ func (p *Page) Lint(r *lint.Report, list int) {
 
 func (p *Page) findings(s section, file string) {
 	const few = 10 // more than this start folded, so that every kind is in view
-	p.Printf(`<details class="kind"%s><summary><b class="%s">%s</b> <span class="count">%s</span> <span class="note">%s</span></summary><ul class="scroll">`,
+	p.Printf(`<details class="kind"%s><summary><b class="%s">%s</b> <span class="count">%s</span> <span class="note">%s</span></summary><ul>`,
 		openIf(s.total <= few), s.Severity, s.Kind, Grouped(s.total), s.Meaning)
 	for _, f := range s.shown {
 		p.Printf(`<li><span class="note">%s</span>%s`, placeBeside(f.Pos, file), shorten(f.Message, 2*longestQuote))
