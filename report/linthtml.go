@@ -11,22 +11,22 @@ import (
 // Lint writes a lint report, with up to list findings of each kind; zero means 500.
 func (p *Page) Lint(r *lint.Report, list int) {
 	m, counts := r.Model, bySeverity(r)
-	stated, noun, configurations := 0, "parameters", "not counted"
+	stated, noun, configurations := 0, "parameter", "not counted"
 	for _, c := range m.Constraints {
 		if c.Origin == model.Stated {
 			stated++
 		}
 	}
 	if m.Groups != nil {
-		noun = "features"
+		noun = "feature"
 	}
 	if r.Configurations != nil {
 		configurations = magnitude(r.Configurations)
 	}
 	p.Figures(
-		Figure{Grouped(len(m.Params)), noun}, Figure{Grouped(stated), "constraints"},
+		counted(len(m.Params), noun), counted(stated, "constraint"),
 		Figure{configurations, "valid configurations"}, Figure{excludedShare(&r.Pairs), "of " + Grouped(r.Pairs.Total) + " pairs excluded"},
-		Figure{Grouped(counts[lint.Error]), "errors"}, Figure{Grouped(counts[lint.Warning]), "warnings"},
+		counted(counts[lint.Error], "error"), counted(counts[lint.Warning], "warning"),
 	)
 	for _, note := range r.Notes {
 		p.Note(note)
@@ -42,6 +42,13 @@ func (p *Page) Lint(r *lint.Report, list int) {
 		p.forbiddenPairs(r)
 	}
 	p.outline(r)
+}
+
+func counted(n int, noun string) Figure {
+	if n != 1 {
+		noun += "s"
+	}
+	return Figure{Grouped(n), noun}
 }
 
 func (p *Page) findings(s section, file string) {
