@@ -60,6 +60,7 @@ func (k *walker) descend(parents []node, depth, i int) error {
 		return nil
 	}
 	l := &k.levels[depth]
+	k.crowdsUsed = 0 // only nodes of the last level have one
 	l.nodes, l.rows, l.sets, l.rules = l.nodes[:0], l.rows[:0], l.sets[:0], l.rules[:0]
 	for n := range parents {
 		if k.split(l, &parents[n], i); len(l.nodes) > model.MaxPrefixes {
@@ -136,11 +137,15 @@ func (k *walker) fans(n *node, i int) error {
 	copy(missing, possible)
 	open := extend(&k.seen, size+1)
 	open[size] = 0
-	for w := k.first[i+1] >> 6; w < width; w++ {
+	from, head := k.first[i+1]>>6, n.rows
+	if k.crowded(n) {
+		head = head[:min(len(head), 16*size)]
+	}
+	for w := from; w < width; w++ {
 		for v := range size {
 			open[v] = missing[v*width+w]
 		}
-		strikeWord(open, n.rows, cells, k.planes[w*len(cells):][:len(cells)], k.gains)
+		strikeWord(open, head, cells, k.planes[w*len(cells):][:len(cells)], k.gains)
 		for v := range size {
 			missing[v*width+w] = open[v]
 		}
@@ -152,6 +157,9 @@ func (k *walker) fans(n *node, i int) error {
 	for _, v := range k.values {
 		k.setPrefix(last, k.first[i]+v)
 		k.fan.Possible, k.fan.Missing = possible[v*width:][:width], missing[v*width:][:width]
+		if rest := k.fan.Missing[from:]; len(head) < len(n.rows) && !isEmpty(rest) {
+			k.strikeCrowd(k.crowdOf(n), k.first[i]+v, rest, from, int(n.rows[len(head)]>>6))
+		}
 		if err := k.settle(); err != nil {
 			return err
 		}

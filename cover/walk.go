@@ -32,6 +32,9 @@ type walker struct {
 	seen   []uint64
 	sets   []uint64
 	values []int
+
+	crowds     []*crowd
+	crowdsUsed int
 }
 
 // node is a possible tuple that is shorter than the walk's strength.
@@ -41,6 +44,7 @@ type node struct {
 	rows     []int32    // that hold it
 	possible bitset.Set // later symbols that make no known impossible tuple with it
 	rules    []*rule    // reached by its parts
+	crowd    *crowd     // made when first needed
 }
 
 // lesson is a fan's impossible tuples.

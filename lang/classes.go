@@ -33,6 +33,7 @@ func Recognise(head []byte) (may, surely bool) {
 	if err != nil {
 		return false, false
 	}
-	_, err = choose(&text.Source{Text: content}, "")
-	return err == nil, acts.DetectXML(content) || acts.Detect(content) && strings.Contains(strings.ToLower(content), "[parameter")
+	f, err := choose(&text.Source{Text: content}, "")
+	may = err == nil && f.name != "pict" && f.name != "casa" // a table can pass for either
+	return may, acts.DetectXML(content) || acts.Detect(content) && strings.Contains(strings.ToLower(content), "[parameter")
 }

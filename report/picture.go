@@ -3,6 +3,8 @@ package report
 import (
 	"bufio"
 	"io"
+	"strings"
+	"unicode"
 )
 
 // Picture is a chart that can stand in a page, or in an SVG file of its own.
@@ -30,4 +32,14 @@ func (p *Page) openSVG(label string, x, y, width, height int) {
 	if p.alone {
 		p.Printf(`<style>%s</style><rect x="%d" y="%d" width="%d" height="%d" style="fill: var(--page, #fff)"/>`, CSS, x, y, width, height)
 	}
+}
+
+// printable replaces control characters, which XML cannot hold, by blanks.
+func printable(label string) string {
+	return strings.Map(func(c rune) rune {
+		if unicode.IsControl(c) {
+			return ' '
+		}
+		return c
+	}, label)
 }
