@@ -78,9 +78,6 @@ func (j *job) improve() {
 		budget = math.MaxInt64
 	}
 	j.search(k, budget-spent)
-	if len(j.rows) > j.enough() && j.tiny() {
-		j.settle(j.ctx)
-	}
 }
 
 // search shrinks until it has spent so much in all, turning to the bound whenever a slice brings nothing.
@@ -89,7 +86,7 @@ func (j *job) search(k *shrink.Shrinker, until int64) {
 		return
 	}
 	var proving int64
-	audit, nextExact := k.Spent(), 100*time.Millisecond
+	audit, nextExact := k.Spent(), int64(leastWork/2)
 	for slice := int64(firstSlice); k.Rows() > j.enough() && !j.stopped(); slice = min(slice+slice/2, longestSlice) {
 		j.Progress(Progress{Shrinking: true, Built: 1, Rows: k.Rows(), LowerBound: j.bound})
 		left, before := until-k.Spent()-proving, k.Rows()
@@ -101,14 +98,12 @@ func (j *job) search(k *shrink.Shrinker, until int64) {
 		if k.Rows() > j.enough() && (stuck || last) && 5*proving < k.Spent() && audit < until/8 {
 			proving += j.raiseBound(k, min(slice, until/8))
 		}
-		if stuck && !j.Deadline.IsZero() && k.Spent() > 3*int64(nextExact) && k.Rows() > j.enough() && j.small(k.Rows()) {
+		if stuck && k.Spent() > nextExact && k.Rows() > j.enough() && j.small(k.Rows()) {
 			j.keep(k)
-			ctx, cancel := context.WithTimeout(j.ctx, min(nextExact, time.Until(j.Deadline)))
-			if nextExact *= 4; j.settle(ctx) {
-				k = shrink.New(j.space, j.rows, until, j.shrinkOptions())
-			}
-			if cancel(); k == nil {
-				return
+			if nextExact = 4 * k.Spent(); j.settle(k.Spent() / 2) {
+				if k = shrink.New(j.space, j.rows, until, j.shrinkOptions()); k == nil {
+					return
+				}
 			}
 		}
 	}
@@ -134,22 +129,25 @@ func (j *job) raiseBound(k *shrink.Shrinker, work int64) int64 {
 	return listing + searching
 }
 
-// gini takes no budget in work. Without a deadline it therefore gets only questions that are sure to be quick.
-func (j *job) tiny() bool {
-	return len(j.Fixed) == 0 && len(j.space.Columns) <= 6 && len(j.rows) <= min(12, len(j.clique)+2)
-}
-
+// small reports whether gini has a chance of deciding if a suite of so many rows is optimal.
 func (j *job) small(rows int) bool {
-	return len(j.Fixed) == 0 && rows <= 64 && j.space.Tuples() <= 200_000
+	return len(j.Fixed) == 0 && rows <= 64 && j.space.Tuples() <= 500_000
 }
 
-// settle has gini prove the suite optimal, or find a smaller one; it reports the latter.
-func (j *job) settle(ctx context.Context) bool {
-	smaller, impossible, calls := bound.Exact(ctx, j.space, j.rows, j.clique)
+// settle has gini try to prove the suite optimal. Under a deadline it also takes
+// a smaller suite if gini finds one, and reports that. Otherwise the rows must not depend on gini.
+func (j *job) settle(work int64) bool {
+	ctx, cancel := j.ctx, func() {}
+	if !j.Deadline.IsZero() {
+		ctx, cancel = context.WithTimeout(ctx, min(time.Duration(work), time.Until(j.Deadline)))
+		work = 0
+	}
+	defer cancel()
+	smaller, impossible, calls := bound.Exact(ctx, j.space, j.rows, j.clique, work)
 	if j.exactCalls += calls; impossible {
 		j.bound = len(j.rows)
 	}
-	return j.rebuild(smaller, len(j.rows))
+	return work == 0 && j.rebuild(smaller, len(j.rows))
 }
 
 // fit cuts the suite down to MaxRows.

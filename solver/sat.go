@@ -1,7 +1,9 @@
 package solver
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"runtime"
 	"slices"
 	"time"
@@ -14,6 +16,9 @@ import (
 // SAT is an incremental gini solver, behind a wrapper that steps around its traps.
 type SAT struct {
 	Calls int // times that gini has solved
+	// If Limited, solving fails with ErrBudget once it has spent Work, in units of about a nanosecond.
+	Limited bool
+	Work    int64
 
 	gini  *gini.Gini
 	vars  int
@@ -66,7 +71,7 @@ func (s *SAT) Solve(ctx context.Context, assume ...Lit) (bool, error) {
 		return false, s.err
 	}
 	if s.dirty || len(assume) == 0 {
-		ok, err := s.run(ctx)
+		ok, err := s.run(ctx, nil)
 		if err != nil {
 			return false, err
 		}
@@ -74,18 +79,21 @@ func (s *SAT) Solve(ctx context.Context, assume ...Lit) (bool, error) {
 			return ok, nil
 		}
 	}
-	for _, l := range assume {
-		s.gini.Assume(z.Lit(l))
-	}
-	return s.run(ctx)
+	return s.run(ctx, assume)
 }
 
-func (s *SAT) run(ctx context.Context) (bool, error) {
+func (s *SAT) run(ctx context.Context, assume []Lit) (bool, error) {
 	if err := ctx.Err(); err != nil {
 		s.err = err
 		return false, err
 	}
 	s.Calls++
+	if s.Limited {
+		return s.runLimited(ctx, assume)
+	}
+	for _, l := range assume {
+		s.gini.Assume(z.Lit(l))
+	}
 	if ctx.Done() == nil {
 		return s.gini.Solve() == 1, nil
 	}
@@ -104,6 +112,27 @@ func (s *SAT) run(ctx context.Context) (bool, error) {
 			time.Sleep(100 * time.Microsecond)
 		}
 	}
+}
+
+// ErrBudget says that a limited solver gave up.
+var ErrBudget = errors.New("the solver's budget is spent")
+
+// runLimited counts work by gini's habit of looking at the clock after every
+// 20,000 propagations: with a deadline already past, a try is exactly that long.
+func (s *SAT) runLimited(ctx context.Context, assume []Lit) (bool, error) {
+	const workPerTry = 1_500_000
+	for s.Work > 0 && ctx.Err() == nil {
+		for _, l := range assume {
+			s.gini.Assume(z.Lit(l))
+		}
+		if result := s.gini.Try(time.Nanosecond); result != 0 {
+			s.Work -= 100 * int64(s.vars)
+			return result == 1, nil
+		}
+		s.Work -= workPerTry
+	}
+	s.err = cmp.Or(ctx.Err(), ErrBudget)
+	return false, s.err
 }
 
 // Holds reads the solution that Solve has just found.

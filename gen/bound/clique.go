@@ -90,19 +90,13 @@ func newCliqueSearch(s *space.Space, tuples []Tuple, seed uint64) *cliqueSearch 
 func (c *cliqueSearch) excludedBy(x space.Symbol) bitset.Set {
 	if c.excluded[x] == nil {
 		c.excluded[x] = bitset.New(len(c.tuples))
-		ban := func(y space.Symbol) {
+		banned := bitset.New(len(c.Symbols))
+		c.Ban(banned, x)
+		for y := range banned.All() {
 			for _, v := range c.with[y] {
 				c.excluded[x].Add(int(v))
 			}
 			c.work += int64(3 + 2*len(c.with[y]))
-		}
-		for y := range c.Conflicts[x].All() {
-			ban(space.Symbol(y))
-		}
-		for y := c.ColumnOf(x).First; y < c.ColumnOf(x).End; y++ {
-			if y != x {
-				ban(y)
-			}
 		}
 	}
 	return c.excluded[x]

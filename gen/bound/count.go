@@ -7,7 +7,6 @@ import (
 
 	"github.com/covary/covary/gen/space"
 	"github.com/covary/covary/internal/bitset"
-	"github.com/covary/covary/internal/rng"
 )
 
 // Count reads bounds off a complete suite, which shows exactly the possible tuples.
@@ -51,17 +50,15 @@ func projections(s *space.Space, g space.Goal, rows []space.Row, work int64) (mo
 // distinct counts by hash. A collision could only make the bound lower.
 func distinct(s *space.Space, g space.Goal, rows []space.Row, columns []int32, seen map[uint64]struct{}) int {
 	clear(seen)
+	tuple := make(Tuple, len(columns))
 next:
 	for _, row := range rows {
-		var hash uint64
-		for _, c := range columns {
-			x := s.SymbolIn(row.Values, int(c))
-			if !g.Members.Has(int(x)) {
+		for i, c := range columns {
+			if tuple[i] = s.SymbolIn(row.Values, int(c)); !g.Members.Has(int(tuple[i])) {
 				continue next
 			}
-			hash += rng.Mix(uint64(x) + 1)
 		}
-		seen[hash] = struct{}{}
+		seen[space.Key(tuple)] = struct{}{}
 	}
 	return len(seen)
 }

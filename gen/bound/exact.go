@@ -15,19 +15,20 @@ const mostExactClauses = 400_000
 
 // Exact asks gini whether a suite can have one row fewer than a complete one.
 // It returns such a suite, or proves that there is none; or neither, if the
-// question is too large or ctx ends. The clique's tuples are pinned to the first
+// question is too large, or the work (zero for no limit) or ctx ends. The clique's tuples are pinned to the first
 // rows, which breaks much symmetry, and other tuples are demanded only once a
 // solution has missed them.
-func Exact(ctx context.Context, s *space.Space, complete []space.Row, clique []Tuple) (smaller []model.Row, impossible bool, calls int) {
+func Exact(ctx context.Context, s *space.Space, complete []space.Row, clique []Tuple, work int64) (smaller []model.Row, impossible bool, calls int) {
 	n := len(complete) - 1
 	cnf := s.Oracle.CNF()
 	if cnf == nil || n < len(clique) {
 		return nil, n < len(clique), 0
 	}
-	if cnf = cnf.Plain(); n*cnf.Clauses.Len() > mostExactClauses {
+	if cnf = cnf.Plain(); n*cnf.Clauses.Len() > mostExactClauses || work > 0 && 2000*float64(n*cnf.Clauses.Len())+100*float64(n)*s.Tuples() > float64(work) {
 		return nil, false, 0
 	}
 	e := exact{Space: s, cnf: cnf, sat: solver.NewSAT(n * cnf.Vars), rows: n}
+	e.sat.Limited, e.sat.Work = work > 0, work
 	e.copyModel()
 	for r, tuple := range clique {
 		for _, x := range tuple {

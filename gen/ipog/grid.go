@@ -140,12 +140,10 @@ func (b *builder) commit(r int, x symbol) {
 }
 
 func (b *builder) listRivals(x symbol) {
-	all, fits := bitset.New(len(b.Symbols)), bitset.New(len(b.Symbols))
-	all.Fill(len(b.Symbols))
-	copy(fits, all)
-	b.Exclude(fits, x)
-	for at := range fits {
-		if rivals := all[at] &^ fits[at]; rivals != 0 {
+	banned := bitset.New(len(b.Symbols))
+	b.Ban(banned, x)
+	for at, rivals := range banned {
+		if rivals != 0 {
 			b.rivals[x] = append(b.rivals[x], maskWord{at, rivals})
 		}
 	}

@@ -51,7 +51,7 @@ func (l *ledger) tupleOf(i int) []symbol { return l.symbols[i*l.longest:][:l.lon
 func (l *ledger) charge(r int, tuple []symbol, sign int32) {
 	row, worth := &l.rows[r], l.worth(tuple)
 	row.alone += int64(sign * worth)
-	weight := sign * (worth + l.extra(key(tuple)))
+	weight := sign * (worth + l.extra(space.Key(tuple)))
 	for _, x := range tuple {
 		row.cells[l.Symbols[x].Column].loss += weight
 	}
@@ -103,7 +103,7 @@ func (l *ledger) book(r, first int, sign int32) {
 }
 
 func (l *ledger) uncover(tuple []symbol) {
-	g := gap{key: key(tuple), worth: l.worth(tuple)}
+	g := gap{key: space.Key(tuple), worth: l.worth(tuple)}
 	g.weight = g.worth + l.extra(g.key)
 	l.uncovered, l.missing = append(l.uncovered, g), l.missing+int64(g.worth)
 	for i := range l.longest {

@@ -95,15 +95,7 @@ func (w *search) aim(tuple []symbol) {
 	w.lits = w.Lits(w.lits[:0], w.target)
 	clear(w.banned)
 	for _, x := range w.target {
-		for at, word := range w.Conflicts[x] {
-			w.banned[at] |= word
-		}
-		c := w.ColumnOf(x)
-		for y := c.First; y < c.End; y++ {
-			if y != x {
-				w.banned.Add(int(y))
-			}
-		}
+		w.Ban(w.banned, x)
 	}
 	w.bans = w.bans[:0]
 	for at, word := range w.banned {

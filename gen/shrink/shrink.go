@@ -153,7 +153,7 @@ func (k *Shrinker) Hardest(n int) (tuples [][]space.Symbol, work int64) {
 		return list[:min(len(list), perRow)]
 	}
 	w.eachSole(func(r int, tuple []symbol) {
-		rank := int64(w.extra(key(tuple))) * 16
+		rank := int64(w.extra(space.Key(tuple))) * 16
 		for _, x := range tuple {
 			rank += conflicts[x]
 		}

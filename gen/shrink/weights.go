@@ -6,14 +6,13 @@ import (
 
 	"github.com/covary/covary/gen/space"
 	"github.com/covary/covary/internal/bitset"
-	"github.com/covary/covary/internal/rng"
 )
 
 // weights says how much each tuple matters: its worth to the user, plus what the
 // search has added because the tuple proved hard to cover.
 type weights struct {
 	shares []float64        // by symbol: its value's weight over the greatest; nil when all tuples are worth 1
-	raised map[uint64]int32 // by key
+	raised map[uint64]int32 // by key; should two tuples share a key, they only share a weight
 	filter bitset.Set       // has a bit for each raised key, and so spares most look-ups
 }
 
@@ -38,14 +37,6 @@ func valueShares(s *space.Space) []float64 {
 		shares[x] /= most
 	}
 	return shares
-}
-
-// key is the same for any order of a tuple. Should two tuples share one, they only share a weight.
-func key(tuple []symbol) (k uint64) {
-	for _, x := range tuple {
-		k += rng.Mix(uint64(x) + 1)
-	}
-	return k
 }
 
 func (w *weights) worth(tuple []symbol) int32 {

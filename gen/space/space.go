@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/covary/covary/internal/bitset"
+	"github.com/covary/covary/internal/rng"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver"
 )
@@ -144,7 +145,28 @@ func (s *Space) AddConflict(x, y Symbol) {
 	}
 }
 
-// Exclude removes from a set the symbols that are known not to fit beside x.
+// Key is a hash of a tuple, the same for any order of its symbols.
+func Key(tuple []Symbol) (k uint64) {
+	for _, x := range tuple {
+		k += rng.Mix(uint64(x) + 1)
+	}
+	return k
+}
+
+// Ban adds to a set of all symbols those that are known not to fit beside x.
+func (s *Space) Ban(set bitset.Set, x Symbol) {
+	for w, word := range s.Conflicts[x] {
+		set[w] |= word
+	}
+	c := s.ColumnOf(x)
+	for y := c.First; y < c.End; y++ {
+		if y != x {
+			set.Add(int(y))
+		}
+	}
+}
+
+// Exclude removes from a set, which may end early, the symbols that are known not to fit beside x.
 func (s *Space) Exclude(set bitset.Set, x Symbol) {
 	if conflicts := s.Conflicts[x]; conflicts != nil {
 		for w := range set {
