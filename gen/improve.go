@@ -12,10 +12,11 @@ import (
 // The budget of normal effort, in work units of about a nanosecond. Wide models
 // need many moves, and each tuple makes a move dearer.
 const (
-	leastWork         = 40e6
-	workPerColumnPair = 4000
-	workPerTuple      = 150
-	mostWork          = 14e9
+	leastWork           = 40e6
+	workPerColumnPair   = 2000
+	workPerColumnTriple = 9
+	workPerTuple        = 150
+	mostWork            = 12e9
 )
 
 // Work is done in slices that double up to this size. Between them the searches compare notes.
@@ -23,7 +24,7 @@ const firstSlice, longestSlice = 200_000, 400e6
 
 func (j *job) normalBudget() int64 {
 	columns := float64(len(j.space.Columns))
-	return int64(min(leastWork+workPerColumnPair*columns*columns+workPerTuple*j.space.Tuples(), mostWork))
+	return int64(min(leastWork+(workPerColumnPair+workPerColumnTriple*columns)*columns*columns+workPerTuple*j.space.Tuples(), mostWork))
 }
 
 // budget returns the work allowed; for a deadline, a guess at what will fit.
