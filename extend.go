@@ -97,6 +97,7 @@ func (e *Extension) mend(ctx context.Context, faults []Fault) error {
 	if err != nil {
 		return err
 	}
+	defer mender.Close()
 	for _, f := range faults {
 		row := slices.Clone(e.Rows[f.Row])
 		params, err := mender.Free(row)

@@ -1,6 +1,7 @@
 package covary_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -131,13 +132,20 @@ func TestNegativeRowsAreAsFewAsTheStrengthNeeds(t *testing.T) {
 	}
 }
 
-func TestTimeBudgetIsSharedWithNegativeTests(t *testing.T) {
+func TestInterruptionKeepsTheNegativeTests(t *testing.T) {
 	m := parse(t, "a: 1, 2, 3, 4, 5, 6, ~0, ~9\nb: <a>\nc: <a>\nd: <a>\ne: <a>\nf: <a>")
-	// Were each of the thirteen parts to take the whole budget, this would be far over.
-	const budget = 400 * time.Millisecond
-	start := time.Now()
-	if complete(t, m, covary.Options{Strength: 3, Time: budget}); time.Since(start) > 12*budget {
-		t.Errorf("took %v", time.Since(start))
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	result, err := covary.Generate(ctx, m, covary.Options{Strength: 3, Time: time.Hour, Progress: func(p covary.Progress) {
+		if p.Shrinking {
+			interrupt()
+		}
+	}})
+	if err != nil || !result.Interrupted {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+	if verdict, err := covary.Verify(t.Context(), m, result.Rows, covary.VerifyOptions{Strength: 3}); err != nil || !verdict.OK() {
+		t.Errorf("verify gives %+v, %v", verdict, err)
 	}
 }
 

@@ -55,7 +55,7 @@ func (a *app) pict(ctx context.Context, path string, line *pictLine) error {
 	}
 	prefix, seeds := string(cmp.Or(line.syntax.NegativePrefix, '~')), &covary.Extension{}
 	if line.seedFile != "" {
-		if seeds, err = readSeeds(ctx, m, line.seedFile, prefix); err != nil {
+		if seeds, err = a.readSeeds(ctx, m, line.seedFile, prefix); err != nil {
 			return err
 		}
 	}
@@ -79,13 +79,8 @@ func (a *app) pict(ctx context.Context, path string, line *pictLine) error {
 }
 
 // readSeeds keeps all that it can of each row, as PICT does.
-func readSeeds(ctx context.Context, m *covary.Model, path, negativePrefix string) (*covary.Extension, error) {
-	r, err := table.Open(path, table.ReadOptions{Model: m, Format: table.PICT})
-	if err != nil {
-		return nil, err
-	}
-	defer r.Close()
-	old, err := r.Bind(ctx, table.BindOptions{KeepUnknown: true})
+func (a *app) readSeeds(ctx context.Context, m *covary.Model, path, negativePrefix string) (*covary.Extension, error) {
+	old, err := a.readSuite(ctx, m, path, table.BindOptions{KeepUnknown: true})
 	if err != nil {
 		return nil, err
 	}

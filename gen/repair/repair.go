@@ -5,24 +5,15 @@ import (
 	"context"
 	"slices"
 
-	"github.com/covary/covary/flatten"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver"
 )
 
-// The search for a smaller repair stops after so many solves for one row. The
-// repair found until then frees no cell needlessly, though another may free fewer.
-const mostSolves = 2_000
-
 // Mender repairs rows of one model.
 type Mender struct {
-	ctx     context.Context
-	sat     *solver.SAT
-	values  [][]solver.Lit
+	oracle  *solver.Oracle
+	search  *search // nil if the model cannot be flattened
 	invalid model.Tuple
-	bans    []solver.Lit // of the invalid values that the row at hand may not hold
-	until   int          // the solver's count of calls at which the search stops
-	err     error
 }
 
 // New returns a Mender, or a *model.VoidError if no row can be valid.
@@ -31,16 +22,7 @@ func New(ctx context.Context, m *model.Model) (*Mender, error) {
 	if err != nil {
 		return nil, err
 	}
-	oracle.Close()
-	cnf, err := flatten.Model(m)
-	if err != nil {
-		return nil, err
-	}
-	cnf = cnf.Plain()
-	r := &Mender{ctx: ctx, sat: solver.NewSAT(cnf.Vars), values: cnf.Values}
-	for i := range cnf.Clauses.Len() {
-		r.sat.Add(cnf.Clauses.At(i)...)
-	}
+	r := &Mender{oracle: oracle, search: newSearch(ctx, m)}
 	for p := range m.Params {
 		for v := range m.Params[p].Values {
 			if m.Params[p].Values[v].Role == model.Invalid {
@@ -48,102 +30,75 @@ func New(ctx context.Context, m *model.Model) (*Mender, error) {
 			}
 		}
 	}
+	if len(r.invalid) > 0 {
+		oracle.Close()
+		if r.oracle, err = solver.New(ctx, m, solver.Options{}); err != nil {
+			return nil, err
+		}
+	}
 	return r, nil
 }
 
+// Close releases the solver.
+func (r *Mender) Close() { r.oracle.Close() }
+
 // Free returns the fewest parameters whose cells must be freed so that the row can
-// be completed with valid values, and holds at most one invalid value.
-func (r *Mender) Free(row model.Row) ([]int, error) {
-	var cells []solver.Lit
-	for _, s := range row.Settings() {
-		cells = append(cells, r.lit(s))
-	}
+// be completed with valid values, and holds at most one invalid value. If the search
+// runs out of budget, no cell is freed needlessly, but fewer might do.
+func (r *Mender) Free(row model.Row) (params []int, err error) {
+	cells := slices.DeleteFunc(row.Settings(), func(s model.Setting) bool { return !r.oracle.Live(s) })
+	backward := slices.Clone(cells)
+	slices.Reverse(backward)
 	// Each invalid value of the row is tried as the one that stays.
 	staying := slices.DeleteFunc(slices.Clone(r.invalid), func(s model.Setting) bool { return int(row[s.Param]) != s.Value })
 	if len(staying) == 0 {
 		staying = model.Tuple{{Param: -1}}
 	}
-	var best []solver.Lit
+	var best model.Tuple
 	for _, stays := range staying {
-		r.bans = r.bans[:0]
-		for _, s := range r.invalid {
-			if s != stays {
-				r.bans = append(r.bans, r.lit(s).Not())
+		banned := without(r.invalid, stays)
+		for _, order := range []model.Tuple{cells, backward} {
+			if kept := r.keepInOrder(order, banned); len(kept) > len(best) {
+				best = kept
 			}
 		}
-		if kept := r.keepMost(cells); len(kept) > len(best) {
-			best = kept
+		if r.search != nil {
+			if best, err = r.search.improve(cells, banned, best); err != nil {
+				return nil, err
+			}
 		}
 	}
-	var params []int
-	for _, s := range row.Settings() {
-		if !slices.Contains(best, r.lit(s)) {
-			params = append(params, s.Param)
-		}
+	lost := slices.Clone(row)
+	for _, s := range best {
+		lost[s.Param] = model.Free
 	}
-	return params, r.err
+	for _, s := range lost.Settings() {
+		params = append(params, s.Param)
+	}
+	return params, r.oracle.Err()
 }
 
-func (r *Mender) lit(s model.Setting) solver.Lit { return r.values[s.Param][s.Value] }
-
-// keepMost returns as many of the cells as one valid row can hold.
-func (r *Mender) keepMost(cells []solver.Lit) []solver.Lit {
-	kept, dropped := cells, []solver.Lit(nil)
-	for conflict := r.conflict(kept); len(conflict) > 0; conflict = r.conflict(kept) {
-		last := conflict[len(conflict)-1]
-		kept, dropped = without(kept, last), append(dropped, last)
-	}
-	for _, l := range dropped {
-		if more := append(slices.Clip(kept), l); len(r.conflict(more)) == 0 {
-			kept = more
+// keepInOrder keeps each cell that fits beside those kept before it.
+func (r *Mender) keepInOrder(cells, banned model.Tuple) (kept model.Tuple) {
+	witness := r.oracle.NewWitness()
+	hold := func(l solver.Lit) bool {
+		ok := r.oracle.Force(witness, []solver.Lit{l})
+		if ok {
+			witness.Pin(l)
 		}
+		return ok
 	}
-	r.until = r.sat.Calls + mostSolves
-	for drops := 1; drops < len(cells)-len(kept); drops++ {
-		if better, found := r.search(cells, nil, drops); found {
-			return better
+	for _, s := range banned {
+		hold(r.oracle.Lit(s).Not())
+	}
+	for _, s := range cells {
+		if hold(r.oracle.Lit(s)) {
+			kept = append(kept, s)
 		}
 	}
 	return kept
 }
 
-// search tries to mend cells by dropping so many, none of them spared. One of each conflict has to go.
-func (r *Mender) search(cells, spared []solver.Lit, drops int) (kept []solver.Lit, found bool) {
-	if r.sat.Calls >= r.until || r.err != nil {
-		return nil, false
-	}
-	conflict := r.conflict(cells)
-	if len(conflict) == 0 || drops == 0 {
-		return cells, len(conflict) == 0
-	}
-	for _, l := range slices.Backward(conflict) {
-		if slices.Contains(spared, l) {
-			continue
-		}
-		if kept, found = r.search(without(cells, l), spared, drops-1); found {
-			break
-		}
-		spared = append(slices.Clip(spared), l)
-	}
-	return kept, found
-}
-
-// conflict returns cells that cannot all stay, or none if all can.
-func (r *Mender) conflict(cells []solver.Lit) []solver.Lit {
-	ok, err := r.sat.Solve(r.ctx, slices.Concat(r.bans, cells)...)
-	if err != nil {
-		r.err = err
-	}
-	if ok || err != nil {
-		return nil
-	}
-	core := r.sat.Core()
-	return slices.DeleteFunc(slices.Clone(cells), func(l solver.Lit) bool {
-		_, in := slices.BinarySearch(core, l)
-		return !in
-	})
-}
-
-func without(lits []solver.Lit, l solver.Lit) []solver.Lit {
-	return slices.DeleteFunc(slices.Clone(lits), func(other solver.Lit) bool { return other == l })
+func without(t model.Tuple, s model.Setting) model.Tuple {
+	return slices.DeleteFunc(slices.Clone(t), func(other model.Setting) bool { return other == s })
 }
