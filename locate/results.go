@@ -42,31 +42,40 @@ func Results(suite *table.Bound) (tests []Test, warnings []model.Diagnostic, err
 	}
 	var skipped []model.Pos
 	for i, row := range suite.Rows {
-		test := Test{Row: row}
-		switch cell := suite.Extra[column].Cells[i]; strings.ToLower(strings.TrimSpace(cell)) {
-		case "pass", "passed", "ok", "success":
-		case "fail", "failed", "failure":
-			test.Result = Fail
-		case "flaky":
-			test.Result = Flaky
-		case "", "skip", "skipped":
+		result, given, err := ParseResult(suite.Places[i], suite.Extra[column].Cells[i])
+		if err != nil {
+			return nil, nil, err
+		} else if !given {
 			skipped = append(skipped, suite.Places[i])
 			continue
-		default:
-			return nil, nil, model.Errorf(suite.Places[i], "the result %q is not pass, fail, flaky or skip", cell)
 		}
 		for p, v := range row {
 			if v == model.Free && !follows(&m.Params[p]) {
 				return nil, nil, &model.Diagnostic{Pos: suite.Places[i], Message: "this test has no value for " + m.Params[p].Name, Hint: "write the value that it ran with, which may be part of a cause"}
 			}
 		}
-		tests = append(tests, test)
+		tests = append(tests, Test{Row: row, Result: result})
 	}
 	warnings = suite.Notes
 	if len(skipped) > 0 {
 		warnings = append(slices.Clip(warnings), *model.Errorf(skipped[0], "left out %s without a result, of which this is the first", text.Counted(len(skipped), "test")))
 	}
 	return tests, warnings, nil
+}
+
+// ParseResult reads a cell of a result column. None is given for a test that was skipped or not yet run.
+func ParseResult(pos model.Pos, cell string) (result Result, given bool, err error) {
+	switch strings.ToLower(strings.TrimSpace(cell)) {
+	case "pass", "passed", "ok", "success":
+		return Pass, true, nil
+	case "fail", "failed", "failure":
+		return Fail, true, nil
+	case "flaky":
+		return Flaky, true, nil
+	case "", "skip", "skipped":
+		return Pass, false, nil
+	}
+	return Pass, false, model.Errorf(pos, "the result %q is not pass, fail, flaky or skip", cell)
 }
 
 // follows reports whether a parameter's value follows from the others, so that results need not give it.

@@ -77,3 +77,9 @@ const (
 	MaxPaths      = 20_000     // through the components, to unfold loops
 	MaxElements   = 20_000_000 // in all the tests of a structured suite
 )
+
+// Limits on the workbench.
+const (
+	MaxRequestBytes = 1 << 28 // a model's text, or a file of tests in base 64
+	MaxHeldBytes    = 1 << 29 // of suites kept for open pages; the one used last is always kept
+)

@@ -1,9 +1,11 @@
 package table
 
 import (
+	"archive/zip"
 	"context"
 	"encoding/xml"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -18,6 +20,33 @@ func saveFolder(ctx context.Context, path string, format Format, s Suite) error 
 	if err := s.Check(format); err != nil {
 		return err
 	}
+	return outfile.Folder(path, isRowFile, func(folder string) error {
+		return rowFiles(ctx, format, s, func(name string, content []byte) error {
+			return os.WriteFile(filepath.Join(folder, name), content, 0o666)
+		})
+	})
+}
+
+// WriteZip writes a format that is a folder as a zip archive of its files.
+func WriteZip(ctx context.Context, w io.Writer, format Format, s Suite) error {
+	if err := s.Check(format); err != nil {
+		return err
+	}
+	archive := zip.NewWriter(w)
+	err := rowFiles(ctx, format, s, func(name string, content []byte) error {
+		file, err := archive.Create(name)
+		if err == nil {
+			_, err = file.Write(content)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return archive.Close()
+}
+
+func rowFiles(ctx context.Context, format Format, s Suite, write func(name string, content []byte) error) (err error) {
 	l, extension := kconfig(s), ".config"
 	switch format {
 	case FeatureIDEXML:
@@ -26,22 +55,20 @@ func saveFolder(ctx context.Context, path string, format Format, s Suite) error 
 		l = selectedFeatures(s)
 	}
 	cells, digits := render(l, s.Model), max(5, len(strconv.Itoa(len(s.Rows))))
-	return outfile.Folder(path, isRowFile, func(folder string) (err error) {
-		var b []byte
-		for r, row := range s.Rows {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if b, err = cells.appendRow(append(b[:0], l.head...), row); err != nil {
-				return err
-			}
-			b = append(b, l.tail...)
-			if err := os.WriteFile(filepath.Join(folder, fmt.Sprintf("%0*d%s", digits, r+1, extension)), b, 0o666); err != nil {
-				return err
-			}
+	var b []byte
+	for r, row := range s.Rows {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		return nil
-	})
+		if b, err = cells.appendRow(append(b[:0], l.head...), row); err != nil {
+			return err
+		}
+		b = append(b, l.tail...)
+		if err := write(fmt.Sprintf("%0*d%s", digits, r+1, extension), b); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // isRowFile reports whether saveFolder may have written a file of this name.
