@@ -99,6 +99,14 @@ func TestConstraintsAboveTheHeader(t *testing.T) {
 	}
 }
 
+func writeRanking(w io.Writer, r *covary.Ranking, format table.Format) error {
+	suite, err := r.Suite(format, false)
+	if err != nil {
+		return err
+	}
+	return table.Write(w, format, suite)
+}
+
 func TestPrioritizeKeepsCellsAsWritten(t *testing.T) {
 	// The labels are too many to be a parameter's values.
 	lines := []string{"id,OS,kg,note", "first,NT,007,*"}
@@ -113,8 +121,11 @@ func TestPrioritizeKeepsCellsAsWritten(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if _, err := ranking.Suite(table.ACTSNumeric, false); err == nil {
+		t.Error("raw values were written as numbers of classes")
+	}
 	var out strings.Builder
-	if err := table.Write(&out, table.CSV, ranking.Suite(table.CSV, false)); err != nil || ranking.Useful() != 3 || out.String() != strings.Join(lines, "\n")+"\n" {
+	if err := writeRanking(&out, ranking, table.CSV); err != nil || ranking.Useful() != 3 || out.String() != strings.Join(lines, "\n")+"\n" {
 		t.Errorf("%v: %d useful rows in %.200q", err, ranking.Useful(), out.String())
 	}
 }
@@ -183,8 +194,8 @@ func FuzzTests(f *testing.F) {
 			return
 		}
 		if ranking, err := covary.Prioritize(t.Context(), tests, covary.PrioritizeOptions{}); must(err) {
-			must(table.Write(io.Discard, table.CSV, ranking.Suite(table.CSV, true)))
-			must(table.Write(io.Discard, table.JSON, ranking.Suite(table.JSON, false)))
+			must(writeRanking(io.Discard, ranking, table.CSV))
+			must(writeRanking(io.Discard, ranking, table.JSON))
 		}
 		if found, err := covary.Measure(t.Context(), tests, covary.MeasureOptions{HeatMap: true}); must(err) {
 			must(errors.Join(report.Measure(io.Discard, found, "text"), report.Measure(io.Discard, found, "json"), report.Measure(io.Discard, found, "html")))

@@ -88,7 +88,6 @@ func (r *Ranking) goals(ctx context.Context, opts PrioritizeOptions) (goals []or
 }
 
 func sessionGoal(s *table.Sessions, opts PrioritizeOptions) (order.Goal, error) {
-	const highest = 6
 	goal := order.Goal{
 		Values: make([]order.Value, len(s.Values)), Strength: cmp.Or(opts.Strength, DefaultStrength), Across: opts.Across,
 		Held: func(list []int32, session int) []int32 { return append(list, s.Held[session]...) },
@@ -96,8 +95,8 @@ func sessionGoal(s *table.Sessions, opts PrioritizeOptions) (order.Goal, error) 
 	switch {
 	case len(opts.Groups) > 0 || cmp.Or(opts.Cover, CoverConcrete) != CoverConcrete:
 		return goal, model.Errorf(model.Pos{}, "an access log takes neither --group nor --cover; --across makes a group of each page")
-	case goal.Strength < 1 || goal.Strength > highest:
-		return goal, model.Errorf(model.Pos{}, "the strength for an access log is from 1 to %d, not %d", highest, goal.Strength)
+	case goal.Strength < 1 || goal.Strength > model.MaxSessionStrength:
+		return goal, model.Errorf(model.Pos{}, "the strength for an access log is from 1 to %d, not %d", model.MaxSessionStrength, goal.Strength)
 	}
 	for i, v := range s.Values {
 		goal.Values[i] = order.Value{Weight: 1, Group: v.Page}
@@ -164,16 +163,14 @@ func (r *Ranking) Useful() int {
 
 // Suite returns the tests in their new order, for writing in a format. With gains,
 // further columns give each test's old number and what it adds.
-func (r *Ranking) Suite(format table.Format, gains bool) table.Suite {
+func (r *Ranking) Suite(format table.Format, gains bool) (table.Suite, error) {
 	positions := make([]int, len(r.Steps))
 	for i, step := range r.Steps {
 		positions[i] = step.Test
 	}
-	var suite table.Suite
-	if t := r.Tests; t.Sheet != nil {
-		suite = t.Sheet.Suite(positions, format)
-	} else {
-		suite = table.Suite{Model: t.Model, Rows: cover.Pick(t.Rows, positions)}
+	suite, err := r.Tests.pick(positions, format)
+	if err != nil {
+		return suite, err
 	}
 	add := func(name string, cell func(Step) string) {
 		column := table.Column{Name: name, Cells: make([]string, len(r.Steps))}
@@ -189,7 +186,7 @@ func (r *Ranking) Suite(format table.Format, gains bool) table.Suite {
 	if gains && r.Weighted {
 		add("new_weight", func(s Step) string { return strconv.FormatFloat(s.Weight, 'g', 8, 64) })
 	}
-	return suite
+	return suite, nil
 }
 
 // Summary says in a line what the first tests add.
@@ -216,25 +213,4 @@ func (r *Ranking) Summary() string {
 		return line
 	}
 	return fmt.Sprintf("%s, all in the first %d; new in each: %s", line, r.Useful(), strings.Join(gains, ", "))
-}
-
-// weightFirst puts in best-first order the valid rows that follow the given ones, if values have weights.
-func weightFirst(ctx context.Context, m *Model, rows []Row, given int, goals []Goal) error {
-	if !order.Weighted(m) {
-		return nil
-	}
-	// Negative rows stay at the end.
-	if end := slices.IndexFunc(rows[given:], func(row Row) bool { return isNegative(m, row) }); end >= 0 {
-		rows = rows[:given+end]
-	}
-	steps, err := order.Rank(ctx, len(rows), given, order.Suite{Model: m, Rows: rows}.Goals(goals))
-	old := slices.Clone(rows)
-	for i, step := range steps {
-		rows[i] = old[step.Test]
-	}
-	return err
-}
-
-func isNegative(m *Model, row Row) bool {
-	return slices.ContainsFunc(row.Settings(), func(s Setting) bool { return m.Params[s.Param].Values[s.Value].Role == model.Invalid })
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/covary/covary/cover"
 	"github.com/covary/covary/lang"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/table"
@@ -134,6 +135,28 @@ func (t *Tests) constrain(name string, preamble []table.Line) error {
 // TestsOf returns rows that are in memory, such as those of Generate.
 func TestsOf(m *Model, rows []Row) *Tests {
 	return &Tests{Bound: &table.Bound{Suite: table.Suite{Model: m, Rows: rows}, Places: make([]model.Pos, len(rows))}}
+}
+
+// pick returns some of the tests: as they were written, unless the format has only the model's values.
+func (t *Tests) pick(positions []int, format table.Format) (table.Suite, error) {
+	coded := format == table.ACTSNumeric || format == table.FeatureIDE || format.IsFolder()
+	if t.Bound == nil || t.Sheet != nil && !coded && len(t.Rows) > 0 {
+		return t.Sheet.Suite(positions, format), nil
+	}
+	if len(t.Unknown) > 0 || len(t.Rows) > 0 && t.Model.FirstWithClasses() != nil {
+		return table.Suite{}, &Diagnostic{
+			Message: "writing these tests would lose their raw or unknown values", Hint: "give the tests in a file of their own, and write a format such as csv",
+		}
+	}
+	suite := table.Suite{Model: t.Model, Rows: cover.Pick(t.Rows, positions)}
+	for _, column := range t.Extra {
+		cells := make([]string, len(positions))
+		for i, r := range positions {
+			cells[i] = column.Cells[r]
+		}
+		suite.Extra = append(suite.Extra, table.Column{Name: column.Name, Cells: cells})
+	}
+	return suite, nil
 }
 
 // IsModel tells a file that holds a model from one that holds a suite.

@@ -151,3 +151,21 @@ func TestMeasuresOfSkewedSuites(t *testing.T) {
 		checkMeasures(t, fmt.Sprint("seed ", seed), m, nil, rows, []int{2, 3, 4}, 1+seed%3)
 	}
 }
+
+// With few rows of many parameters, most tuples are shown possible by witnesses.
+func TestMeasuresOfSparseSuites(t *testing.T) {
+	const n = 13
+	for seed := range 4 {
+		r, m := rng.Rand(seed), &model.Model{}
+		for p := range n {
+			m.Params = append(m.Params, model.Param{Name: "p" + strconv.Itoa(p), Kind: model.Bool, Values: model.BoolValues()})
+			clause := model.Call(model.OpOr, model.Is(p, model.False), model.Is(r.Intn(n), r.Intn(2)))
+			if p%2 == 0 {
+				clause.Args = append(clause.Args, model.Is(r.Intn(n), r.Intn(2)))
+			}
+			m.Constraints = append(m.Constraints, model.Constraint{Expr: clause})
+		}
+		valid := modeltest.ValidRows(m)
+		checkMeasures(t, fmt.Sprint("seed ", seed), m, valid, sample(valid, seed, &r), []int{2, 3}, 1)
+	}
+}

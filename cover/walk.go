@@ -26,6 +26,7 @@ type walker struct {
 	gains   []int64
 	lessons []lesson
 	query   model.Tuple
+	witnesses
 
 	spans  []span  // for pairs
 	levels []level // for higher strengths
@@ -159,7 +160,7 @@ func (k *walker) ask() error {
 		k.exclude(oracle.Excludes(k.fan.Prefix[0]))
 	}
 	k.query = append(append(append(k.query[:0], k.given...), k.fan.Prefix...), model.Setting{})
-	for symbol := range k.fan.Missing.All() {
+	for symbol := range k.doubts(oracle).All() {
 		last := k.settings[symbol]
 		if k.query[len(k.query)-1] = last; !oracle.Live(last) || oracle.Constrained(last.Param) && !oracle.Possible(k.query) {
 			k.drop(symbol)

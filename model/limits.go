@@ -45,6 +45,9 @@ const (
 	MaxPrefixes      = 1 << 23 // possible combinations of any t-2 parameters
 )
 
+// MaxSessionStrength bounds the strength for an access log, which has no number of parameters to do so.
+const MaxSessionStrength = 6
+
 // LimitError says that the input is past a stated limit, and what to lower.
 type LimitError struct {
 	Pos     Pos

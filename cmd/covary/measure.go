@@ -59,6 +59,9 @@ func measureCommand(a *app) *cobra.Command {
 		if out.format, err = report.MeasureFormat(out.format, out.report); err != nil {
 			return err
 		}
+		if format, _ := table.Choose("", out.missing); format != table.CSV && format != table.JSONLines {
+			return usagef("--missing writes a combination on each line; end the name in .txt or .jsonl")
+		}
 		if opts.HeatMap = out.format == "html" || out.pictures != ""; out.format == "html" {
 			opts.List = cmp.Or(opts.List, 200)
 		}
@@ -151,7 +154,7 @@ func (a *app) writeMeasurement(ctx context.Context, out measureOutput, tests *co
 		return nil
 	}
 	format, _ := table.Choose("", out.missing)
-	asJSON := format == table.JSONLines || format == table.JSON || isStdout(out.missing) && out.format == "json"
+	asJSON := format == table.JSONLines || isStdout(out.missing) && out.format == "json"
 	return a.write(ctx, out.missing, func(w io.Writer) error {
 		buffered := bufio.NewWriterSize(w, 1<<16)
 		return cmp.Or(covary.Missing(ctx, tests, opts, report.TupleLines(buffered, tests.Model, asJSON)), buffered.Flush())

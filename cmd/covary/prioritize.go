@@ -54,7 +54,11 @@ func prioritizeCommand(a *app) *cobra.Command {
 			first := faults[0]
 			a.warn([]covary.Diagnostic{*model.Errorf(tests.Places[first.Row], "row %d %s; invalid rows earn nothing, and there are %d", first.Row+1, first.Explain(tests.Model), len(faults))})
 		}
-		if err := a.writeSuite(ctx, out, ranking.Suite(format, *gains)); err != nil {
+		suite, err := ranking.Suite(format, *gains)
+		if err == nil {
+			err = a.writeSuite(ctx, out, suite)
+		}
+		if err != nil {
 			return err
 		}
 		a.notef("%s", ranking.Summary())
