@@ -86,8 +86,8 @@ func (t *Tests) notes(negative int) (notes []string) {
 	if negative > 0 {
 		notes = append(notes, fmt.Sprintf("Negative tests, which hold an invalid value, cover no combination of valid ones: %s.", text.Counted(negative, "row")))
 	}
-	if len(t.Model.Relations)+len(t.Model.SubModels) > 0 {
-		notes = append(notes, "The model's relations and sub-models play no part here; covary verify checks them.")
+	if len(t.Model.Relations)+len(t.Model.SubModels) > 0 || slices.ContainsFunc(t.Model.Params, func(p Param) bool { return p.Partition }) {
+		notes = append(notes, "The model's relations, sub-models and partitions play no part here; covary verify checks them.")
 	}
 	return notes
 }

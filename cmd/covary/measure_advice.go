@@ -26,9 +26,14 @@ func advise(found *covary.Measurement, tests *covary.Tests, in *testsInput, cove
 	for _, flag := range []struct {
 		name   string
 		values []string
-	}{{"--from", strings.Fields(in.from)}, {"--constraints", in.constraints}, {"--assume", in.assume}, {"--ignore", in.Ignore}} {
+	}{
+		{"--from", []string{in.from}}, {"--component", []string{in.component}},
+		{"--constraints", in.constraints}, {"--assume", in.assume}, {"--ignore", in.Ignore},
+	} {
 		for _, value := range flag.values {
-			narrowing = append(narrowing, flag.name, value)
+			if value != "" {
+				narrowing = append(narrowing, flag.name, value)
+			}
 		}
 	}
 	stem := "tests"
