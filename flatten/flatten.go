@@ -28,7 +28,8 @@ type compiler struct {
 	spare  int   // the clauses that arithmetic may still take
 	over   bool  // a size limit was passed, and the output is void
 	circuit
-	stack []Lit // arguments being gathered, innermost last
+	nodes map[*model.Expr]Lit // of decision diagrams
+	stack []Lit               // arguments being gathered, innermost last
 }
 
 func compile(m *model.Model, exact bool, arithmetic int) (*CNF, error) {
@@ -127,6 +128,9 @@ type condition struct {
 }
 
 func (c *compiler) condition(e *model.Expr, want bool) condition {
+	if e.Shared {
+		return condition{lit: signed(c.node(e), want)}
+	}
 	switch e.Op {
 	case model.OpTrue, model.OpFalse:
 		return condition{lit: signed(True, want == (e.Op == model.OpTrue))}
@@ -180,6 +184,7 @@ func (c *compiler) junction(e *model.Expr, want bool) condition {
 // literals on the stack, and for each many-valued parameter one set.
 func (c *compiler) disjuncts(e *model.Expr, want bool, sets []condition) []condition {
 	switch {
+	case e.Shared:
 	case e.Op == model.OpNot:
 		return c.disjuncts(e.Args[0], !want, sets)
 	case isConjunction(e, !want):

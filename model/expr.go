@@ -39,10 +39,13 @@ const (
 // Expr is a well-typed condition or number. Readers resolve comparisons of
 // text into OpIs, so engines see only booleans and integers. Nodes may be shared.
 type Expr struct {
-	Op    Op
-	Param int32
-	Int   int64
-	Args  []*Expr
+	Op Op
+	// Shared marks an OpAnd, OpOr or OpIs as a node of a decision diagram, which
+	// many others may refer to. It is a hint for compilers, and changes no meaning.
+	Shared bool
+	Param  int32
+	Int    int64
+	Args   []*Expr
 }
 
 // IsNumber reports whether e gives a number rather than a truth value.

@@ -101,7 +101,7 @@ func Structured(name string, components []Component) *Model {
 
 // renumbered returns a copy of e that refers to other positions of parameters.
 func (e *Expr) renumbered(place func(param int32) int32) *Expr {
-	x := &Expr{Op: e.Op, Int: e.Int, Args: make([]*Expr, len(e.Args))}
+	x := &Expr{Op: e.Op, Shared: e.Shared, Int: e.Int, Args: make([]*Expr, len(e.Args))}
 	if e.Op == OpIs || e.Op == OpParam {
 		x.Param = place(e.Param)
 	}

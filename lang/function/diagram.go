@@ -18,6 +18,7 @@ func (t *Table) Condition(m *model.Model) *model.Expr {
 	nodes := make([]*model.Expr, len(t.sets.lists))
 	for i, set := range t.sets.lists {
 		nodes[i] = Among(m, t.Param, set)
+		nodes[i].Shared = nodes[i].Op != model.OpTrue
 	}
 	cells := t.cells
 	for i, a := range slices.Backward(t.args) {
@@ -36,7 +37,51 @@ func (t *Table) Condition(m *model.Model) *model.Expr {
 			nodes[id] = b.node(fan)
 		}
 	}
-	return nodes[cells[0]]
+	return model.Call(model.OpAnd, append(t.impossiblePairs(m), nodes[cells[0]])...)
+}
+
+// impossiblePairs says which values of each argument never lead to a result. That follows
+// from the diagram, but a solver would have to search through the other arguments for it.
+func (t *Table) impossiblePairs(m *model.Model) (rules []*model.Expr) {
+	const mostPairs = 1 << 20
+	param, width, work := &m.Params[t.Param], 0, 0
+	for _, d := range t.domains {
+		width += len(d)
+	}
+	for _, cell := range t.cells {
+		if cell != failed {
+			work += len(t.sets.lists[cell])
+		}
+	}
+	if len(t.args) < 2 || width*len(param.Values) > mostPairs || work > model.MaxExpansion {
+		return nil
+	}
+	stride := len(t.cells)
+	for i, a := range t.args {
+		n := len(t.domains[i])
+		stride /= n
+		met := make([]bool, len(param.Values)*n)
+		for at, cell := range t.cells {
+			if cell == failed {
+				continue
+			}
+			for _, v := range t.sets.lists[cell] {
+				met[position(param, v)*n+at/stride%n] = true
+			}
+		}
+		for v := range param.Values {
+			var never []int
+			for j, x := range t.domains[i] {
+				if !met[v*n+j] {
+					never = append(never, x)
+				}
+			}
+			if 0 < len(never) && len(never) < n {
+				rules = append(rules, model.Call(model.OpImplies, model.Is(t.Param, v), model.Not(Among(m, a, never))))
+			}
+		}
+	}
+	return rules
 }
 
 // brancher makes the nodes that test one argument.
@@ -74,7 +119,7 @@ func (b *brancher) node(fan []int32) *model.Expr {
 		}
 		branches[i] = model.Call(model.OpImplies, b.guards[group], b.below[target])
 	}
-	return model.Call(model.OpAnd, branches...)
+	return &model.Expr{Op: model.OpAnd, Shared: true, Args: branches}
 }
 
 // Among says that a parameter has one of some different values.
