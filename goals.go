@@ -46,7 +46,7 @@ func Goals(m *Model, strength int, cover Cover) ([]Goal, error) {
 		if err != nil {
 			return nil, err
 		}
-		goals = append(goals, within...)
+		goals = slices.Concat(goals, within, shorterGoals(m, base))
 	}
 	for _, r := range m.Relations {
 		params := slices.Compact(slices.Sorted(slices.Values(r.Params)))

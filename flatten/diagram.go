@@ -20,7 +20,7 @@ func (c *compiler) node(e *model.Expr) Lit {
 		}
 		l = c.and(branches...)
 	} else {
-		l = c.lower(c.junction(e, true))
+		l = c.literal(model.Call(e.Op, e.Args...), true)
 	}
 	if c.nodes == nil {
 		c.nodes = map[*model.Expr]Lit{}

@@ -3,10 +3,12 @@ package main
 import (
 	"context"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/covary/covary"
+	"github.com/covary/covary/table"
 )
 
 // testsInput is how a command reads [MODEL] TESTS.
@@ -48,6 +50,9 @@ func (a *app) loadTests(ctx context.Context, in *testsInput, args []string) (tes
 		return nil, usagef("--no-header, --ignore and --classes do not apply to the tests that a model lists")
 	case in.testsPath == "":
 		tests = &covary.Tests{Bound: covary.OwnTests(m)}
+	case a.structure != nil && !in.Verbatim && strings.HasSuffix(in.testsPath, ".json"):
+		tests = new(covary.Tests)
+		tests.Bound, err = a.readComponentSuite(ctx, m, in.testsPath, table.BindOptions{})
 	case in.testsPath == "-":
 		tests, err = readStdin(ctx, a, func(r io.Reader) (*covary.Tests, error) {
 			return covary.ReadTests(ctx, m, stdinName, r, in.TestsOptions)

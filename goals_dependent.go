@@ -29,3 +29,18 @@ func partitionGoals(m *Model, base Goal) ([]Goal, error) {
 	}
 	return goals, nil
 }
+
+// shorterGoals keeps the combinations that lie in no longer one because too few other
+// parameters apply beside them: without it, a switch that turns all else off would go untested.
+func shorterGoals(m *Model, base Goal) (goals []Goal) {
+	always := 0
+	for _, p := range base.Params {
+		if m.Params[p].Inapplicable() < 0 {
+			always++
+		}
+	}
+	for strength := base.Strength - 1; strength >= max(always, 1); strength-- {
+		goals = append(goals, Goal{Params: base.Params, Strength: strength})
+	}
+	return goals
+}
