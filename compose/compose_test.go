@@ -86,7 +86,10 @@ func TestSuitesCoverEveryComponentAndPath(t *testing.T) {
 		r := rng.Rand(seed)
 		source := randomStructure(&r)
 		m := parse(t, source)
-		opt := covary.ComposeOptions{Loops: covary.Loops(seed % 3), Integration: covary.OneWay + covary.Integration(seed/3%2)}
+		opt := covary.ComposeOptions{Loops: covary.Loops(seed % 3)}
+		if len(m.Components) <= 2 && seed%2 == 0 { // sizes multiply with each level
+			opt.Integration = covary.TWay
+		}
 		suite, _ := composed(t, m, opt)
 		for _, flat := range suite.Flatten() {
 			goals := modeltest.Everything(flat.Model, min(2, len(flat.Model.Params)))
@@ -167,7 +170,7 @@ func TestFaults(t *testing.T) {
 		"[Component: a]\nx: 1\n[Component: a]":                                               "a name of its own",
 		"x (int): 1\n[Component: a]":                                                         "belongs to no component",
 		"[Parameter]\nx: 1\n[Child]\na: 1":                                                   "only a component has children",
-		"[Component: a]\n[Child]\nb: 5000\n[Component: b]\n[Child]\nc: 5000\n[Component: c]": "more than 20000000 elements",
+		"[Component: a]\n[Child]\nb: 5000\n[Component: b]\n[Child]\nc: 5000\n[Component: c]": "more than 2000000 elements",
 	} {
 		m, err := covary.Parse("m", []byte(source), covary.LoadOptions{})
 		if err == nil {

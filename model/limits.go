@@ -77,8 +77,8 @@ const (
 	MaxAllSteps   = 200_000_000 // in all the calls that reading a model takes
 	MaxCalls      = 2_000_000   // combinations of arguments of all combination functions
 	MaxComponents = 2_000
-	MaxPaths      = 20_000     // through the components, to unfold loops
-	MaxElements   = 20_000_000 // in all the tests of a structured suite
+	MaxPaths      = 20_000    // through the components, to unfold loops
+	MaxElements   = 2_000_000 // in all the tests of a structured suite; about 100 MB of JSON
 )
 
 // Limits on the workbench.

@@ -18,7 +18,8 @@ const ProfilePlaceholder = "{@profile}"
 type command struct {
 	model     *model.Model
 	words     [][]piece
-	variables []string // for each parameter, its name in the environment
+	columns   []string // the parameters, then the substitutions
+	variables []string // for each column, its name in the environment
 	profiles  bool     // some word holds ProfilePlaceholder
 	warnings  []model.Diagnostic
 }
@@ -38,7 +39,12 @@ func newCommand(m *model.Model, words []string) (*command, error) {
 	if len(words) == 0 || words[0] == "" {
 		return nil, model.Errorf(model.Pos{}, "there is no command to run")
 	}
-	c := &command{model: m, variables: variables(m)}
+	c := &command{model: m}
+	for _, p := range m.Params {
+		c.columns = append(c.columns, p.Name)
+	}
+	c.columns = append(c.columns, m.Substitutions.Columns()...)
+	c.variables = variables(c.columns)
 	for _, word := range words {
 		c.words = append(c.words, c.parse(word))
 	}
@@ -85,8 +91,7 @@ func (c *command) placeholder(s string) (param, length int) {
 	if !strings.HasPrefix(s, "{") {
 		return 0, 0
 	}
-	for p := range c.model.Params {
-		name := c.model.Params[p].Name
+	for p, name := range c.columns {
 		if rest, ok := strings.CutPrefix(s[1:], name); ok && strings.HasPrefix(rest, "}") && len(name)+2 > length {
 			param, length = p, len(name)+2
 		}
@@ -99,11 +104,7 @@ func (c *command) placeholder(s string) (param, length int) {
 
 // doubt warns of a word in braces that may have been meant for a parameter.
 func (c *command) doubt(name string) {
-	names := make([]string, len(c.model.Params))
-	for p := range names {
-		names[p] = c.model.Params[p].Name
-	}
-	if hint := text.DidYouMean(name, names); name != "" && (hint != "" || !strings.ContainsFunc(name, isPunctuation)) {
+	if hint := text.DidYouMean(name, c.columns); name != "" && (hint != "" || !strings.ContainsFunc(name, isPunctuation)) {
 		c.warnings = append(c.warnings, model.Diagnostic{Message: fmt.Sprintf("{%s} names no parameter, and is passed on as it stands", name), Hint: hint})
 	}
 }
@@ -112,8 +113,8 @@ func isPunctuation(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !un
 
 // variables gives each parameter a name that any shell can read. The prefix
 // keeps a parameter called PATH or HOME from changing how the program starts.
-func variables(m *model.Model) []string {
-	names := make([]string, len(m.Params))
+func variables(columns []string) []string {
+	names := make([]string, len(columns))
 	taken := map[string]bool{}
 	for p := range names {
 		names[p] = "COVARY_" + strings.Map(func(r rune) rune {
@@ -121,7 +122,7 @@ func variables(m *model.Model) []string {
 				return '_'
 			}
 			return unicode.ToUpper(r)
-		}, m.Params[p].Name)
+		}, columns[p])
 		taken[names[p]] = true
 	}
 	seen := map[string]int{}
@@ -136,7 +137,23 @@ func variables(m *model.Model) []string {
 	return names
 }
 
-func (c *command) value(row model.Row, p int) string { return c.model.Params[p].Values[row[p]].Text }
+// substitute returns what the model's substitution functions give a row.
+func (c *command) substitute(row model.Row) ([]string, error) {
+	if c.model.Substitutions == nil {
+		return nil, nil
+	}
+	return c.model.Substitutions.Eval(row)
+}
+
+func (c *command) value(row model.Row, column int) string {
+	if column < len(row) {
+		return c.model.Params[column].Values[row[column]].Text
+	}
+	if cells, err := c.substitute(row); err == nil { // no test is run if that fails
+		return cells[column-len(row)]
+	}
+	return ""
+}
 
 func (c *command) arguments(row model.Row, profile string) []string {
 	args := make([]string, len(c.words))

@@ -82,6 +82,9 @@ func (r *run) attempt(ctx context.Context, row model.Row, log *os.File) (failure
 			return "", err
 		}
 	}
+	if _, err := r.command.substitute(row); err != nil {
+		return "", err
+	}
 	args := r.command.arguments(row, profile)
 	cmd := exec.CommandContext(limited, args[0], args[1:]...)
 	// The output goes straight to a file: a pipe would keep us waiting for whatever the test leaves running.

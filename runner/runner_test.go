@@ -166,7 +166,7 @@ func TestValuesStayText(t *testing.T) {
 }
 
 func TestVariablesAreDistinct(t *testing.T) {
-	got := variables(binary("max size", "max-size", "MAX_SIZE_2", "PATH", "é"))
+	got := variables([]string{"max size", "max-size", "MAX_SIZE_2", "PATH", "é"})
 	if want := []string{"COVARY_MAX_SIZE", "COVARY_MAX_SIZE_3", "COVARY_MAX_SIZE_2", "COVARY_PATH", "COVARY__"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

@@ -34,8 +34,10 @@ func Detect(content string) bool {
 		switch {
 		case line.Text[0] == '#':
 			return head >= 2
-		case line.Text[0] == '[', strings.HasPrefix(line.Text, "--"), strings.HasPrefix(line.Text, "//"), head > 0 && strings.Contains(line.Text, ":"):
+		case line.Text[0] == '[', strings.HasPrefix(line.Text, "--"), strings.HasPrefix(line.Text, "//"):
 			return false
+		case head > 0 && (strings.ContainsAny(line.Text, ":,") || strings.Contains(strings.ToLower(line.Text), "(bool")):
+			return false // a parameter of PICT or ACTS
 		}
 		head++
 	}

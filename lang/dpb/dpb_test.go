@@ -64,3 +64,11 @@ func TestFaults(t *testing.T) {
 		}
 	}
 }
+
+func TestCommentInAnotherFormatIsNoPartition(t *testing.T) {
+	for _, source := range []string{"a (bool)\nb (Boolean)\n# c\nc (bool)", "a,1,2\nb,1,2\n# c\nc,1,2", "a: 1\nb: 1\n# c\nc: 1"} {
+		if m, err := read(source); err != nil || len(m.Params) != 3 {
+			t.Errorf("%q: %v", source, err)
+		}
+	}
+}
