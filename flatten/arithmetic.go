@@ -160,7 +160,11 @@ func (c *compiler) comparison(e *model.Expr, want bool) condition {
 	if e.Op == model.OpEq || e.Op == model.OpNe {
 		each = c.equality(xs, ys, want == (e.Op == model.OpEq))
 	} else {
+		// Stating the order from both sides lets a bound on either term reach the other.
 		each = c.order(xs, ys, func(x, y int64) bool { return model.Compare(e.Op, x, y) == want })
+		if len(xs) > 2 && len(ys) > 2 {
+			each = append(each, c.order(ys, xs, func(y, x int64) bool { return model.Compare(e.Op, x, y) == want })...)
+		}
 	}
 	return condition{lit: c.and(each...)}
 }
@@ -177,33 +181,47 @@ func (c *compiler) equality(xs, ys []termCase, equal bool) (each []Lit) {
 	return each
 }
 
+// ladders returns gates that say no case before i, and no case from i on, is true.
+func (c *compiler) ladders(cases []termCase) (noneBelow, noneFrom []Lit) {
+	n := len(cases)
+	noneBelow, noneFrom = make([]Lit, n+1), make([]Lit, n+1)
+	for i := range n {
+		noneBelow[i+1] = c.keep(c.and(noneBelow[i], cases[i].lit.Not()))
+		noneFrom[n-1-i] = c.keep(c.and(noneFrom[n-i], cases[n-1-i].lit.Not()))
+	}
+	return noneBelow, noneFrom
+}
+
 // order does the same for an ordering. The cases that fail lie at one end of the
-// right side, so two ladders of gates serve all cases on the left in linear size.
+// right side, so its ladders serve all cases on the left in linear size. The left
+// side is stated as a bound too, so that propagation runs along chains like a < b < c.
 func (c *compiler) order(xs, ys []termCase, passes func(x, y int64) bool) (each []Lit) {
 	nan := False
 	if ys[0].number == model.NaN {
 		nan, ys = ys[0].lit, ys[1:]
 	}
-	n := len(ys)
-	noneBelow, noneFrom := make([]Lit, n+1), make([]Lit, n+1)
-	for i := range n {
-		noneBelow[i+1] = c.keep(c.and(noneBelow[i], ys[i].lit.Not()))
-		noneFrom[n-1-i] = c.keep(c.and(noneFrom[n-i], ys[n-1-i].lit.Not()))
-	}
-	for _, x := range xs {
+	atLeast, atMost := c.ladders(xs)
+	noneBelow, noneFrom := c.ladders(ys)
+	for i, x := range xs {
 		if !passes(x.number, model.NaN) {
 			each = append(each, c.or(x.lit.Not(), nan.Not()))
 		}
-		if n == 0 {
+		if len(ys) == 0 {
 			continue
 		}
 		low := passes(x.number, ys[0].number)
-		turn := sort.Search(n, func(i int) bool { return passes(x.number, ys[i].number) != low })
+		turn := sort.Search(len(ys), func(i int) bool { return passes(x.number, ys[i].number) != low })
 		rest := noneBelow[turn]
 		if low {
 			rest = noneFrom[turn]
 		}
-		each = append(each, c.or(x.lit.Not(), rest))
+		premise := x.lit
+		if len(xs) > 2 && xs[0].number != model.NaN {
+			if premise = atMost[i+1]; passes(0, 1) {
+				premise = atLeast[i]
+			}
+		}
+		each = append(each, c.or(premise.Not(), rest))
 	}
 	return each
 }

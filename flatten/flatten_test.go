@@ -94,7 +94,7 @@ func TestSizeFollowsTheTerms(t *testing.T) {
 		"sum of twelve": fold(numbers(12, 10, 1), model.OpAdd),
 		"wide ordering": numbers(2, 2000, 1).With(less),
 	} {
-		if f, err := flatten.Model(m); err != nil || f.Clauses.Len() > 7000 {
+		if f, err := flatten.Model(m); err != nil || f.Clauses.Len() > 25_000 {
 			t.Errorf("%s: error %v, or too many clauses", name, err)
 		}
 	}

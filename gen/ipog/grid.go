@@ -17,11 +17,13 @@ import (
 type grid struct {
 	rows    []row
 	holders []bitset.Set // by symbol: the rows that hold it
-	takers  []bitset.Set // by symbol: the rows that hold it or may yet
-	rivals  [][]maskWord // by symbol: the symbols that it excludes; built on first use
-	linked  bool
-	room    int // rows that holders and takers have room for
-	slab    []uint64
+	// takers has, by symbol, the rows that may yet come to hold it; it need not list those that do.
+	// The symbols of an unconstrained column share one set, the rows in which that column is free.
+	takers []bitset.Set
+	rivals [][]maskWord // by symbol: the symbols that it excludes; built on first use
+	linked bool
+	room   int // rows that holders and takers have room for
+	slab   []uint64
 }
 
 type row struct {
@@ -61,15 +63,31 @@ func (b *builder) addRow(witness solver.Witness) int {
 
 // widen doubles the room. Rows that do not exist yet count as takers, so adding one costs nothing here.
 func (b *builder) widen() {
-	old := b.room / 64
-	words := max(2*old, 1)
-	slab := make([]uint64, 2*words*len(b.Symbols))
+	words, sets := max(b.room/32, 1), len(b.Symbols)
+	for _, c := range b.Columns {
+		if sets++; c.Constrained {
+			sets += c.Size() - 1
+		}
+	}
+	// At a stride that is a power of two, all sets would compete for the same few cache lines.
+	stride := words + min(words/8, vector.Width)
+	slab := make([]uint64, sets*stride)
+	next := func() (set bitset.Set) {
+		set, slab = slab[:words], slab[stride:]
+		return set
+	}
 	for x := range b.Symbols {
-		holders, takers := bitset.Set(slab[:words]), bitset.Set(slab[words:2*words])
-		takers.Fill(64 * words)
+		holders := next()
 		copy(holders, b.holders[x])
+		b.holders[x] = holders
+		if c := b.ColumnOf(symbol(x)); !c.Constrained && x > int(c.First) {
+			b.takers[x] = b.takers[c.First]
+			continue
+		}
+		takers := next()
+		takers.Fill(64 * words)
 		copy(takers, b.takers[x])
-		b.holders[x], b.takers[x], slab = holders, takers, slab[2*words:]
+		b.takers[x] = takers
 	}
 	b.room = 64 * words
 }
@@ -117,19 +135,20 @@ func (b *builder) commit(r int, x symbol) {
 	if b.rivals[x] == nil {
 		b.listRivals(x)
 	}
-	constrained := b.Constrained(x)
-	if constrained {
-		row.witness.Pin(b.Symbols[x].Lit)
+	if !b.Constrained(x) {
+		b.takers[x].Remove(r)
+		for _, w := range b.rivals[x] {
+			row.can[w.at] &^= w.bits
+		}
+		return
 	}
+	row.witness.Pin(b.Symbols[x].Lit)
 	for _, w := range b.rivals[x] {
 		lost := row.can[w.at] & w.bits
 		row.can[w.at] ^= lost
 		for ; lost != 0; lost &= lost - 1 {
 			y := w.at<<6 | bits.TrailingZeros64(lost)
 			b.takers[y].Remove(r)
-			if !constrained {
-				continue
-			}
 			info := &b.Symbols[y]
 			if row.witness.Pin(info.Lit); info.Opposite != space.None {
 				row.held.Add(int(info.Opposite))

@@ -95,6 +95,9 @@ func (b *builder) bestSymbol(r int) symbol {
 	return b.step.First + symbol(best)
 }
 
+// Targeting looks at every row for every pair, so it is not for columns whose pairs alone make a long suite.
+const mostTargeted = 5000
+
 // Under targeted growth, so many rows that hold a symbol already are counted at
 // once. They cover nearly all that its holders do, and vertical growth finds the rest.
 const holdersCounted = 64
@@ -106,7 +109,8 @@ const smallStep = 4000
 func (b *builder) growHorizontally() {
 	size := b.step.Size()
 	b.gains, b.uses, b.open = append(b.gains[:0], make([]uint64, size)...), append(b.uses[:0], make([]int, size)...), b.open[:0]
-	if b.targeted = b.growth == Default && len(b.active) == 1 && b.active[0].goal.Strength == 2; b.finished() {
+	b.targeted = b.growth == Default && len(b.active) == 1 && b.active[0].goal.Strength == 2 && size*b.Columns[0].Size() <= mostTargeted
+	if b.finished() {
 		return
 	}
 	taken := b.taken[:0]
@@ -134,10 +138,10 @@ func (b *builder) growHorizontally() {
 			b.open = append(b.open, offer{r, ^uint64(0)})
 		}
 	}
-	var uncovered uint64
-	b.eachTable(func(t *table) { uncovered += t.uncovered })
+	var uncovered, words int
+	b.eachTable(func(t *table) { uncovered, words = uncovered+int(t.uncovered), words+len(t.cells) })
 	switch {
-	case b.growth == BestFirst, b.growth == Default && uncovered <= smallStep && len(b.open) <= smallStep/16:
+	case b.growth == BestFirst, b.growth == Default && max(uncovered, words/2) <= smallStep && len(b.open) <= smallStep/16:
 		b.bestFirst()
 	case b.growth == Estimated, b.growth == Default && b.exclusive():
 		b.inPasses()

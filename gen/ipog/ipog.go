@@ -141,7 +141,7 @@ func (b *builder) addSuggested(values model.Row) {
 
 // Bytes estimates the memory that building a suite of so many rows takes.
 func Bytes(s *space.Space, rows float64) float64 {
-	bytes := rows * float64(150+2*len(s.Model.Params)+len(s.Symbols)*3/4+s.Oracle.Literals()/8)
+	bytes := rows * float64(150+2*len(s.Model.Params)+len(s.Symbols)/2+s.Oracle.Literals()/8)
 	for _, g := range s.Goals {
 		bytes += 8 * tableWords(s, g)
 	}

@@ -82,10 +82,10 @@ func (b *builder) nearRows() []maskWord {
 		b.fresh = 0
 	}
 	for ; b.fresh <= last; b.fresh++ {
-		list, takers := b.near[b.fresh][:0], b.takers[b.tuple[b.fresh]]
+		list, takers, holders := b.near[b.fresh][:0], b.takers[b.tuple[b.fresh]], b.holders[b.tuple[b.fresh]]
 		if b.fresh == 0 {
 			for at, word := range takers[:bitset.Words(len(b.rows))] {
-				if at == len(b.rows)>>6 {
+				if word |= holders[at]; at == len(b.rows)>>6 {
 					word &= 1<<(len(b.rows)&63) - 1
 				}
 				if word != 0 {
@@ -94,7 +94,7 @@ func (b *builder) nearRows() []maskWord {
 			}
 		} else {
 			for _, w := range b.near[b.fresh-1] {
-				if w.bits &= takers[w.at]; w.bits != 0 {
+				if w.bits &= takers[w.at] | holders[w.at]; w.bits != 0 {
 					list = append(list, w)
 				}
 			}
@@ -109,16 +109,17 @@ func (b *builder) findRows() int {
 	for i := range b.fits {
 		b.fits[i] = b.fits[i][:0]
 	}
-	footTakers := b.takers[b.tuple[len(b.tuple)-1]]
+	foot := b.tuple[len(b.tuple)-1]
+	takers, holders := b.takers[foot], b.holders[foot]
 	for _, w := range b.nearRows() {
-		can := w.bits & footTakers[w.at]
+		can := w.bits & (takers[w.at] | holders[w.at])
 		if can == 0 {
 			continue
 		}
 		var one, two, three uint64 // rows that lack at least so many
 		for _, x := range b.tuple {
 			lacks := ^b.holders[x][w.at]
-			can &= b.takers[x][w.at]
+			can &= b.takers[x][w.at] | ^lacks
 			one, two, three = one|lacks, two|one&lacks, three|two&lacks
 		}
 		if holds := can &^ one; holds != 0 {

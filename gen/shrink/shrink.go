@@ -113,10 +113,36 @@ func (w *search) run(work int64, enough int, stop func() bool) {
 		}
 		if len(w.uncovered) == 0 {
 			w.drop(w.leastUseful())
+		} else if w.raises > forgetAfter || w.step > forever/2 {
+			w.forget(stop)
 		} else {
 			w.attempt()
 		}
 	}
+}
+
+// After so many raises the weights say more about the past than about the present suite.
+// Starting afresh also keeps weights, losses and steps far from overflow.
+const forgetAfter = 1_000_000
+
+func (w *search) forget(stop func() bool) {
+	clear(w.raised)
+	clear(w.filter)
+	w.raises, w.step = 0, 0
+	for i := range w.uncovered {
+		w.uncovered[i].weight, w.uncovered[i].refusals = w.uncovered[i].worth, 0
+	}
+	for r := range w.rows {
+		w.rows[r].alone = 0
+		for c := range w.rows[r].cells {
+			cell := &w.rows[r].cells[c]
+			if cell.loss = 0; cell.frozen != forever {
+				cell.frozen = 0
+			}
+		}
+	}
+	// If this is cut short, the losses are wrong; but then the search is over.
+	w.audit(func() bool { return !stop() })
 }
 
 func (w *search) leastUseful() int {

@@ -85,7 +85,10 @@ func TestLedgerAgreesWithRecounting(t *testing.T) {
 		w := newSearch(s, rows, uint64(seed))
 		w.audit(func() bool { return true })
 		all, _ := holdersOf(w)
-		for range 3 {
+		for round := range 3 {
+			if round == 2 {
+				w.forget(func() bool { return false })
+			}
 			w.run(30_000, 1, func() bool { return false })
 			checkLedger(t, fmt.Sprint("seed ", seed), w, len(all))
 		}

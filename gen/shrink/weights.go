@@ -13,7 +13,8 @@ import (
 type weights struct {
 	shares []float64        // by symbol: its value's weight over the greatest; nil when all tuples are worth 1
 	raised map[uint64]int32 // by key; should two tuples share a key, they only share a weight
-	filter bitset.Set       // has a bit for each raised key, and so spares most look-ups
+	raises int
+	filter bitset.Set // has a bit for each raised key, and so spares most look-ups
 }
 
 const filterBits = 1 << 18
@@ -60,11 +61,12 @@ func (w *weights) extra(key uint64) int32 {
 
 func (w *weights) raise(g *gap) {
 	w.raised[g.key]++
+	w.raises++
 	w.filter.Add(int(g.key % filterBits))
 	g.weight = g.worth + w.raised[g.key]
 }
 
 func (w *weights) copyFrom(from *weights) {
-	w.raised = maps.Clone(from.raised)
+	w.raised, w.raises = maps.Clone(from.raised), from.raises
 	copy(w.filter, from.filter)
 }

@@ -41,6 +41,9 @@ func (s *Space) Floor() float64 {
 				sizes = append(sizes, max(s.owedIn(g, c), 1))
 			}
 		}
+		if len(sizes) < g.Strength && slices.ContainsFunc(s.Symbols, func(x SymbolInfo) bool { return !x.Owed }) {
+			continue // the other columns may have no owed value to go with these
+		}
 		slices.Sort(sizes)
 		product := 1.0
 		for _, n := range sizes[max(len(sizes)-g.Strength, 0):] {

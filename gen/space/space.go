@@ -202,8 +202,11 @@ func (s *Space) Decode(row Row) {
 
 func (s *Space) mapGoals(goals []model.Goal) {
 	for _, g := range goals {
-		goal, allOwed := Goal{Members: bitset.New(len(s.Symbols))}, true
+		goal, allOwed, params := Goal{Members: bitset.New(len(s.Symbols))}, true, 0
 		for _, p := range g.Params {
+			if s.symbolOf[p] != nil || s.owed(p, s.Live(p)[0]) {
+				params++
+			}
 			for _, x := range s.symbolOf[p] {
 				if x == None {
 					continue
@@ -216,11 +219,14 @@ func (s *Space) mapGoals(goals []model.Goal) {
 		}
 		slices.Sort(goal.Columns)
 		goal.Columns = slices.Compact(goal.Columns)
+		if params < g.Strength { // too few parameters ever have a value that is owed
+			continue
+		}
 		// A tuple with parameters that have no column is a shorter tuple of columns. It
 		// lies within a full one, unless the only values to extend it with are not owed.
 		shortest := min(g.Strength, len(goal.Columns))
 		if !allOwed {
-			shortest = min(shortest, g.Strength-(len(g.Params)-len(goal.Columns)))
+			shortest = min(shortest, g.Strength-(params-len(goal.Columns)))
 		}
 		for goal.Strength = min(g.Strength, len(goal.Columns)); goal.Strength >= max(shortest, 1); goal.Strength-- {
 			s.Goals = append(s.Goals, goal)

@@ -87,10 +87,6 @@ func (a Algorithm) Build(ctx context.Context, m *model.Model, goals []model.Goal
 		pick = (*job).enumerate
 	default:
 		opt.Growth = [...]ipog.Growth{Auto: ipog.Default, IPOG: ipog.InOrder, IPOGF: ipog.BestFirst, IPOGF2: ipog.Estimated}[a]
-		// Fixed rows leave few tuples in each step, which makes wide steps look cheap enough for IPOG-F.
-		if a == Auto && len(opt.Fixed) > 0 && opt.Effort == gen.Fast && goals[0].Strength > 2 {
-			opt.Growth = ipog.InOrder
-		}
 		return gen.Generate(ctx, m, goals, opt)
 	}
 	j, err := newJob(ctx, m, goals, opt)
