@@ -145,6 +145,26 @@ func TestArithmeticTooWideToFlatten(t *testing.T) {
 	}
 }
 
+func TestABudgetThatNeedsAdders(t *testing.T) {
+	var params, terms strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&params, "b%d (boolean)\n", i)
+		fmt.Fprintf(&terms, " + %d*count(b%d)", 20+i*i*37%181, i)
+	}
+	m := read(t, "[Parameter]\n"+params.String()+"[Constraint]\n0"+terms.String()+" <= 3000")
+	for _, chosen := range []int{0, 7, 20} {
+		row := make(model.Row, len(m.Params))
+		for p := range chosen {
+			row[3*p] = model.True
+		}
+		p, err := newProver(t.Context(), m, row, newSubset(1, 1))
+		if err != nil {
+			t.Fatalf("with %d chosen: %v", chosen, err)
+		}
+		p.close()
+	}
+}
+
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -87,9 +87,30 @@ func (s *searcher) adopt(values []lit, on subset) bool {
 			s.broken = append(s.broken, c)
 		}
 	}
+	s.define(values)
 	answer, _ := s.search(values, on, len(s.level))
 	s.flipped = s.flipped[:0]
 	return answer == satisfied
+}
+
+// define holds the values, and the helpers that they imply. The search alone would
+// guess at those that start out right, and lose its way in a network of adders.
+func (s *searcher) define(values []lit) {
+	for _, l := range values {
+		s.hold(l, noClause)
+	}
+	settled := make([]bool, s.given)
+	for i := 0; i < len(s.held); i++ {
+		for _, o := range s.weakens[s.held[i]] {
+			if o.origin != flatten.Structural || settled[o.clause] {
+				continue
+			}
+			settled[o.clause] = slices.ContainsFunc(s.clauses.At(int(o.clause)), func(l lit) bool { return s.isTrue[l] && s.level[l.Var()] != 0 })
+			if way, ways := s.ways(o.clause); ways == 1 && !settled[o.clause] {
+				s.hold(way, o.clause)
+			}
+		}
+	}
 }
 
 // solve looks for a solution with these literals, and leaves it in isTrue until
