@@ -1,9 +1,6 @@
 package gen
 
-import (
-	"fmt"
-	"slices"
-)
+import "github.com/covary/covary/internal/choice"
 
 // Effort says how much work goes into making a suite smaller.
 type Effort int
@@ -19,14 +16,7 @@ var effortNames = [...]string{Normal: "normal", Fast: "fast", High: "high"}
 func (e Effort) String() string { return effortNames[e] }
 
 // Set reads an effort by name. With String and Type it makes *Effort a flag.
-func (e *Effort) Set(name string) error {
-	at := slices.Index(effortNames[:], name)
-	if at < 0 {
-		return fmt.Errorf("want fast, normal or high")
-	}
-	*e = Effort(at)
-	return nil
-}
+func (e *Effort) Set(name string) error { return choice.Set(e, effortNames[:], name) }
 
 // Type names the flag's value in help.
 func (e *Effort) Type() string { return "level" }

@@ -1,11 +1,11 @@
 package lint
 
 import (
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/covary/covary/internal/choice"
 	"github.com/covary/covary/model"
 )
 
@@ -86,14 +86,7 @@ var severityNames = [...]string{"info", "warning", "error", "never"}
 func (s Severity) String() string { return severityNames[s] }
 
 // Set reads a severity by name. With String and Type it makes *Severity a flag.
-func (s *Severity) Set(name string) error {
-	at := slices.Index(severityNames[:], name)
-	if at < 0 {
-		return errors.New("want error, warning, info or never")
-	}
-	*s = Severity(at)
-	return nil
-}
+func (s *Severity) Set(name string) error { return choice.Set(s, severityNames[:], name) }
 
 // Type names the flag's value in help.
 func (s *Severity) Type() string { return "severity" }

@@ -1,9 +1,6 @@
 package solver
 
-import (
-	"errors"
-	"slices"
-)
+import "github.com/covary/covary/internal/choice"
 
 // Validity chooses the engine that decides which rows are valid. All give the same answers.
 type Validity int
@@ -20,14 +17,7 @@ var validityNames = [...]string{Auto: "auto", WithSAT: "sat", WithMFT: "mft", Wi
 func (v Validity) String() string { return validityNames[v] }
 
 // Set reads an engine by name. With String and Type it makes *Validity a flag.
-func (v *Validity) Set(name string) error {
-	at := slices.Index(validityNames[:], name)
-	if at < 0 {
-		return errors.New("want auto, sat, mft or z3")
-	}
-	*v = Validity(at)
-	return nil
-}
+func (v *Validity) Set(name string) error { return choice.Set(v, validityNames[:], name) }
 
 // Type names the flag's value in help.
 func (v *Validity) Type() string { return "engine" }
