@@ -2,6 +2,7 @@
 package outfile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -47,7 +48,11 @@ func write(ctx context.Context, path string, fill func(io.Writer) error) error {
 			return err
 		}
 		if !old.Mode().IsRegular() || namesDescriptor(path) {
-			return fillAndClose(ctx, f, fill)
+			defer f.Close()
+			if err := fill(Interruptible(ctx, f)); err != nil {
+				return err
+			}
+			return f.Close()
 		}
 		f.Close()
 		if path, err = filepath.EvalSymlinks(path); err != nil {
@@ -55,35 +60,36 @@ func write(ctx context.Context, path string, fill func(io.Writer) error) error {
 		}
 	}
 	temporary := temporaryBeside(path)
-	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f, publish, err := draft(temporary)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(temporary)
+	defer f.Close()
 	if old != nil {
 		if err := f.Chmod(old.Mode().Perm()); err != nil {
-			f.Close()
 			return err
 		}
 	}
-	if err := fillAndClose(ctx, f, fill); err != nil {
+	if err := fill(Interruptible(ctx, f)); err != nil {
+		return err
+	}
+	if err := cmp.Or(publish(), f.Close()); err != nil {
 		return err
 	}
 	return os.Rename(temporary, path)
+}
+
+// namedDraft creates a file that has its name from the start.
+func namedDraft(name string) (f *os.File, publish func() error, err error) {
+	f, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return f, func() error { return nil }, err
 }
 
 // namesDescriptor reports whether path stands for a file that the shell holds open.
 func namesDescriptor(path string) bool {
 	return path == "/dev/stdout" || path == "/dev/stderr" ||
 		strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/fd/")
-}
-
-func fillAndClose(ctx context.Context, f *os.File, fill func(io.Writer) error) error {
-	defer f.Close()
-	if err := fill(Interruptible(ctx, f)); err != nil {
-		return err
-	}
-	return f.Close()
 }
 
 func compressed(fill func(io.Writer) error) func(io.Writer) error {

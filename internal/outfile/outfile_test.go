@@ -34,6 +34,27 @@ func TestAFailureLeavesTheOldFileAlone(t *testing.T) {
 	}
 }
 
+func TestAKillWouldLeaveNothing(t *testing.T) {
+	folder := t.TempDir()
+	f, _, err := draft(filepath.Join(folder, "probe"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if f.Close(); os.Remove(filepath.Join(folder, "probe")) == nil {
+		t.Skip("this file system has no unnamed files")
+	}
+	err = Write(t.Context(), filepath.Join(folder, "suite.csv"), func(w io.Writer) error {
+		_, err := io.WriteString(w, "half")
+		if entries, _ := os.ReadDir(folder); len(entries) > 0 {
+			t.Errorf("while writing, the folder holds %v", entries)
+		}
+		return err
+	})
+	if err != nil {
+		t.Error(err)
+	}
+}
+
 func TestLinksAndPermissionsAreKept(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("needs Unix permissions")

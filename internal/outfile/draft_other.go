@@ -1,0 +1,7 @@
+//go:build !linux
+
+package outfile
+
+import "os"
+
+func draft(name string) (f *os.File, publish func() error, err error) { return namedDraft(name) }
