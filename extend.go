@@ -23,9 +23,16 @@ type Extension struct {
 }
 
 // OwnTests returns the rows that a model file lists itself, as if read from a suite.
+// Stale values and columns are listed as table.BindOptions.KeepUnknown does.
 func OwnTests(m *Model) *table.Bound {
-	place := model.Pos{File: m.Params[0].Pos.File}
-	return &table.Bound{Suite: table.Suite{Model: m, Rows: m.Tests}, Places: slices.Repeat([]model.Pos{place}, len(m.Tests))}
+	own := &table.Bound{Suite: table.Suite{Model: m, Rows: m.Tests}, Places: m.Listing.Places, Unknown: m.Listing.Unknown}
+	if len(own.Places) != len(m.Tests) { // a program has set the rows
+		own.Places, own.Unknown = slices.Repeat([]model.Pos{{File: m.Params[0].Pos.File}}, len(m.Tests)), nil
+	}
+	for _, name := range m.Listing.Gone {
+		own.Extra = append(own.Extra, table.Column{Name: name, Cells: make([]string, len(m.Tests))})
+	}
+	return own
 }
 
 // NewExtension checks a suite, read with table.BindOptions.KeepUnknown, against its

@@ -1,10 +1,10 @@
 package covary
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 
+	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang"
 	"github.com/covary/covary/lang/pict"
 	"github.com/covary/covary/model"
@@ -44,17 +44,14 @@ func Parse(name string, data []byte, opts LoadOptions) (*Model, error) {
 	return lang.Read(name, data, lang.Options(opts))
 }
 
-// ReadModelFile is os.ReadFile, except that it stops just past the size that Parse refuses.
+// ReadModelFile is os.ReadFile, except that it refuses a file that is too large for Parse.
 func ReadModelFile(path string) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	if info, err := f.Stat(); err == nil && info.Mode().IsRegular() && info.Size() <= model.MaxFileBytes {
-		return os.ReadFile(path)
-	}
-	return io.ReadAll(io.LimitReader(f, model.MaxFileBytes+1))
+	return text.ReadAll(path, f)
 }
 
 // ParseTuple reads settings written "name=value". A boolean's name alone means true.

@@ -40,7 +40,7 @@ type OrderRules struct {
 // NewEvents checks the names of some events, and reads the rules on their order.
 func NewEvents(names []string, rules OrderRules) (*Events, error) {
 	if len(names) > model.MaxEvents {
-		return nil, model.Limitf(model.Pos{}, "%d events are more than the limit of %d", len(names), model.MaxEvents)
+		return nil, model.Limitf(model.Pos{}, "%d events are more than the limit of %d; list fewer", len(names), model.MaxEvents)
 	}
 	events, positions := &Events{Names: slices.Clone(names)}, map[string]int{}
 	for i, name := range names {

@@ -48,7 +48,7 @@ func TestCorpusReads(t *testing.T) {
 		"INDUSTRIAL_4.ctw":    "expected a name or a value",
 		"INDUSTRIAL_7.ctw":    `did not expect ")"`,
 		"example-acts.model":  "did not expect",
-		"Service_seeding.txt": "unknown parameter",
+		"Service_seeding.txt": "for 13 columns",
 		"Example3":            "classes of values",
 	}
 	for _, path := range corpusFiles(t, "industrial", "classic", "competition", "casa", "formats/acts", "formats/pict") {

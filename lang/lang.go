@@ -97,11 +97,11 @@ func check(name string, m *model.Model) error {
 		return model.Errorf(model.Pos{File: name}, "the model has no parameters")
 	}
 	if len(m.Params) > model.MaxParams {
-		return model.Limitf(m.Params[model.MaxParams].Pos, "the model has more than %d parameters", model.MaxParams)
+		return model.Limitf(m.Params[model.MaxParams].Pos, "the model has more than %d parameters; split it", model.MaxParams)
 	}
 	for i := range m.Params {
 		if p := &m.Params[i]; len(p.Values) > model.MaxValues {
-			return model.Limitf(p.Pos, "%q has more than %d values", p.Name, model.MaxValues)
+			return model.Limitf(p.Pos, "%q has more than %d values; list those that matter", p.Name, model.MaxValues)
 		}
 	}
 	return m.CheckOverflow()

@@ -201,7 +201,7 @@ func TestFaults(t *testing.T) {
 		{"[Parameter]\na: x\n[Constrant]", "3:1", `did you mean "[Constraint]"?`},
 		{"[System]\na (int): 1", "2:1", `put a line [Parameter]`},
 		{"[Parameter]\na: x\n[Relation]\nR: (a, 2)", "4:8", `strength must be`},
-		{"[Parameter]\na: x\n[Test Set]\na\ny", "5:1", `not a value`},
+		{"[Parameter]\na: x\n[Test Set]\na\nx, x", "5:1", `2 values for 1 columns`},
 		{"[Parameter]\na: caf\xe9", "2:7", `not UTF-8`},
 		{"Size: 1, 2\nIF [Szie] = 1 THEN [Size] = 2;", "2:4", `did you mean "Size"?`},
 		{"x: 90, 180\n[x] = 90 OR 180;", "2:13", `write [x] in {90, 180}`},

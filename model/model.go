@@ -16,6 +16,7 @@ type Model struct {
 	SubModels   []Relation // PICT's: each group's own suite acts as one parameter
 	Groups      []Group    // the feature tree, parents before children; empty for a flat model
 	Tests       []Row      // rows listed in the model itself; cells may be Free
+	Listing     Listing    // of Tests, if they come from a file
 	Warnings    []Diagnostic
 
 	Substitutions *Substitutions // nil if there are none

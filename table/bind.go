@@ -26,10 +26,7 @@ type Bound struct {
 }
 
 // UnknownCell is a cell that is no value of its parameter.
-type UnknownCell struct {
-	Row, Param int
-	Text       string
-}
+type UnknownCell = model.UnknownCell
 
 // BindOptions says how strictly to bind.
 type BindOptions struct {
@@ -80,7 +77,7 @@ func (r *Reader) Bind(ctx context.Context, opts BindOptions) (*Bound, error) {
 			return nil, err
 		}
 		if int64(r.rows)*int64(len(blank)) > model.MaxCells {
-			return nil, model.Limitf(r.Pos(), "the suite has more than %d cells", int64(model.MaxCells))
+			return nil, model.Limitf(r.Pos(), "the suite has more than %d cells; split it", int64(model.MaxCells))
 		}
 		if len(store)+len(blank) > cap(store) {
 			store = make(model.Row, 0, max(len(blank), min(2*cap(store), 1<<21)))
@@ -170,7 +167,7 @@ func (b *binder) learn(t *target, cell string, column int) (uint16, error) {
 	case IsFree(cell), isOpen(&b.bound.Model.Params[p], strings.TrimSpace(cell)):
 		value = model.Free
 	case b.KeepUnknown:
-		b.bound.Unknown = append(b.bound.Unknown, UnknownCell{len(b.bound.Rows), p, strings.Clone(cell)})
+		b.bound.Unknown = append(b.bound.Unknown, UnknownCell{Row: len(b.bound.Rows), Param: p, Text: strings.Clone(cell)})
 		return model.Free, nil
 	default:
 		return 0, b.Place(b.matcher.UnknownValue(b.Pos(), p, cell), column)

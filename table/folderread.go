@@ -62,7 +62,7 @@ func (r *Reader) readConfiguration(stream io.Reader) error {
 
 func (r *Reader) configuration(name string, stream io.Reader) (record, error) {
 	row := record{pos: model.Pos{File: name}}
-	data, err := io.ReadAll(io.LimitReader(stream, model.MaxFileBytes+1))
+	data, err := text.ReadAll(name, stream)
 	if err != nil {
 		return row, unreadable(name, err)
 	}

@@ -24,9 +24,12 @@ func peek(next source) (records []record, err error) {
 	return records, nil
 }
 
+// isComment is false for a quoted cell, and in a workbook for a cell with others beside it.
 func isComment(row record) bool {
-	first := row.cells[0]
-	return strings.HasPrefix(first, "# ") || strings.HasPrefix(first, "#") && isBlank(row.cells[1:])
+	if row.line == "" {
+		return strings.HasPrefix(row.cells[0], "#") && isBlank(row.cells[1:])
+	}
+	return strings.HasPrefix(row.line, "# ") || row.line[0] == '#' && isBlank(row.cells[1:])
 }
 
 func filled(cells []string) (n int) {

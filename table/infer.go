@@ -151,7 +151,7 @@ func (b *Bound) fill(columns []*sheetColumn) {
 		}
 		for r, code := range c.codes {
 			if store[r*len(columns)+p] = values[code]; values[code] == model.Free && !IsFree(c.texts[code]) {
-				b.Unknown = append(b.Unknown, UnknownCell{r, p, c.texts[code]})
+				b.Unknown = append(b.Unknown, UnknownCell{Row: r, Param: p, Text: c.texts[code]})
 			}
 		}
 	}

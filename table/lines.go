@@ -21,8 +21,17 @@ type lines struct {
 
 func newLines(name string, r io.Reader) *lines {
 	scanner := bufio.NewScanner(r)
-	scanner.Buffer(make([]byte, 1<<16), model.MaxFileBytes)
-	scanner.Split(scanLine)
+	scanner.Buffer(make([]byte, 1<<16), model.MaxLineBytes)
+	searched := 0 // or a long line that comes in small pieces would take quadratic time
+	scanner.Split(func(data []byte, atEOF bool) (advance int, line []byte, err error) {
+		if searched == 0 || atEOF || bytes.ContainsAny(data[searched-1:], "\r\n") {
+			advance, line, err = scanLine(data, atEOF)
+		}
+		if searched = 0; advance == 0 {
+			searched = len(data)
+		}
+		return advance, line, err
+	})
 	return &lines{name: name, scanner: scanner}
 }
 
@@ -61,7 +70,7 @@ func (l *lines) scan() (string, error) {
 	more := l.scanner.Scan()
 	switch err := l.scanner.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return "", model.Limitf(pos, "this line is longer than %d MiB", model.MaxFileBytes>>20)
+		return "", model.Limitf(pos, "this line is longer than %d MiB; a suite has a line for each row", model.MaxLineBytes>>20)
 	case err != nil:
 		return "", unreadable(l.name, err)
 	case !more:

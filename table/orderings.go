@@ -58,7 +58,7 @@ func ReadOrderings(ctx context.Context, name string, stream io.Reader, events *m
 		if test := r.lineOfEvents(line.Text); test != nil {
 			o.Tests, o.Places = append(o.Tests, test), append(o.Places, line.Pos)
 		} else if slices.ContainsFunc(r.Notes, func(note model.Diagnostic) bool { return note.Pos == line.Pos }) {
-			o.Warnings = append(o.Warnings, *model.Errorf(line.Pos, "this line is no test, and was skipped"))
+			o.skip(line.Pos)
 		}
 	}
 	for {
@@ -72,6 +72,11 @@ func ReadOrderings(ctx context.Context, name string, stream io.Reader, events *m
 		if r.skips(r.current) {
 			continue
 		}
+		// A spreadsheet pads a title to the table's width.
+		if cells := r.current.cells; len(o.Tests) == 0 && filled(cells) < len(events.Names) && !slices.ContainsFunc(cells, r.knows) {
+			o.skip(r.Pos())
+			continue
+		}
 		var test model.Ordering
 		for column, cell := range r.current.cells {
 			if event, ok := r.matcher.Param(cell); ok {
@@ -82,6 +87,10 @@ func ReadOrderings(ctx context.Context, name string, stream io.Reader, events *m
 		}
 		o.Tests, o.Places = append(o.Tests, test), append(o.Places, r.Pos())
 	}
+}
+
+func (o *Orderings) skip(line model.Pos) {
+	o.Warnings = append(o.Warnings, *model.Errorf(line, "this line is no test, and was skipped"))
 }
 
 // lineOfEvents returns the events that a line lists, or nil if it holds anything else.

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 )
 
@@ -45,9 +46,10 @@ type Reader struct {
 	source  source
 	current record
 	rows    int
-	log     bool // the rows are the requests of an access log
-	ragged  bool // a row may leave out its last cells
-	blanks  bool // a row of empty cells is a test
+	held    int64 // an estimate of the bytes that the rows so far take
+	log     bool  // the rows are the requests of an access log
+	ragged  bool  // a row may leave out its last cells
+	blanks  bool  // a row of empty cells is a test
 	columns map[string]int
 	closers []func() error
 }
@@ -171,7 +173,8 @@ func (r *Reader) detect(stream io.Reader) error {
 
 // unreadable words a fault below the level of text, such as a damaged archive.
 func unreadable(name string, err error) error {
-	if _, ok := errors.AsType[*fs.PathError](err); ok {
+	_, system := errors.AsType[*fs.PathError](err)
+	if _, limit := errors.AsType[*model.LimitError](err); system || limit {
 		return err
 	}
 	return model.Errorf(model.Pos{File: name}, "the file is damaged or cut short: %v", err)
@@ -189,10 +192,24 @@ func (r *Reader) Next() ([]string, error) {
 			continue
 		}
 		if r.rows++; r.rows > model.MaxRows {
-			return nil, model.Limitf(r.current.pos, "the suite has more than %d rows", model.MaxRows)
+			return nil, model.Limitf(r.current.pos, "the suite has more than %d rows; split it", model.MaxRows)
+		}
+		if err := r.checkRoom(); err != nil {
+			return nil, err
 		}
 		return r.fit(r.current.cells)
 	}
+}
+
+// checkRoom asks now and then whether the rows, which callers keep, may go on growing.
+func (r *Reader) checkRoom() error {
+	const perRow = 250 // bytes: a row's slice and place, and the copies that growing lists leave to the collector
+	const every = 1 << 23
+	before := r.held
+	if r.held += int64(perRow + 2*len(r.Header)); r.held/every == before/every {
+		return nil
+	}
+	return memory.Check(float64(r.held), "split the suite")
 }
 
 func (r *Reader) skips(row record) bool {
@@ -245,7 +262,7 @@ func (r *Reader) set(row *record, name, cell string) error {
 	column, known := r.columns[name]
 	if !known {
 		if column = len(r.Header); column >= model.MaxParams {
-			return model.Limitf(row.pos, "the suite has more than %d columns", model.MaxParams)
+			return model.Limitf(row.pos, "the suite has more than %d columns; leave some out", model.MaxParams)
 		}
 		r.columns[name], r.Header = column, append(r.Header, name)
 	}

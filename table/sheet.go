@@ -42,7 +42,7 @@ func (r *Reader) Record() *Sheet {
 			return row, err
 		}
 		if int64(len(s.places))*int64(len(r.Header)) > model.MaxCells {
-			return row, model.Limitf(row.pos, "the suite has more than %d cells", int64(model.MaxCells))
+			return row, model.Limitf(row.pos, "the suite has more than %d cells; split it", int64(model.MaxCells))
 		}
 		s.widen(r.Header)
 		s.add(row.pos, row.cells)

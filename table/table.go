@@ -81,13 +81,6 @@ func Save(ctx context.Context, path string, format Format, s Suite) error {
 	return outfile.Write(ctx, path, func(w io.Writer) error { return Write(w, format, s) })
 }
 
-// The sizes that other programs take.
-const (
-	maxGitHubJobs   = 256
-	maxSheetRows    = 1 << 20
-	maxSheetColumns = 1 << 14
-)
-
 // Check returns an error if the format cannot hold the suite. With no rows yet,
 // it finds before a long job what is wrong with the columns.
 func (s Suite) Check(format Format) error {
@@ -104,16 +97,16 @@ func (s Suite) Check(format Format) error {
 	}
 	switch format {
 	case GitHub:
-		if len(s.Rows) > maxGitHubJobs {
-			return model.Limitf(model.Pos{}, "a GitHub Actions matrix has at most %d jobs, and the suite has %d rows; use --shard or --max-rows", maxGitHubJobs, len(s.Rows))
+		if len(s.Rows) > model.MaxGitHubJobs {
+			return model.Limitf(model.Pos{}, "a GitHub Actions matrix has at most %d jobs, and the suite has %d rows; use --shard or --max-rows", model.MaxGitHubJobs, len(s.Rows))
 		}
 	case XLSX, ACTSExcel:
 		rows, columns := 1+len(s.Rows), len(s.Model.Params)+len(s.Extra)
 		if format == ACTSExcel {
 			rows, columns = rows+actsHeadingLines, columns+1
 		}
-		if rows > maxSheetRows || columns > maxSheetColumns {
-			return model.Limitf(model.Pos{}, "a workbook has at most %d rows and %d columns; write CSV instead", maxSheetRows, maxSheetColumns)
+		if rows > model.MaxSheetRows || columns > model.MaxSheetColumns {
+			return model.Limitf(model.Pos{}, "a workbook has at most %d rows and %d columns; write CSV instead", model.MaxSheetRows, model.MaxSheetColumns)
 		}
 	case FeatureIDE, FeatureIDEXML, FeatureIDEConfig:
 		if p := slices.IndexFunc(s.Model.Params, func(p model.Param) bool { return p.Kind != model.Bool }); p >= 0 {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"time"
 
 	"github.com/covary/covary/internal/rng"
@@ -216,6 +217,34 @@ var faulty = map[string]string{
 	"<configuration><feature/></configuration>": "this feature has no name",
 }
 
+func TestAQuotedCellIsNoComment(t *testing.T) {
+	for content, header := range map[string]string{"\"# note\",b\n1,2\n": "# note", "# note,b\na,b\n1,2\n": "a", "| # note | b |\n|---|---|\n| 1 | 2 |\n": "# note"} {
+		r, err := NewReader("tests", strings.NewReader(content), ReadOptions{})
+		if err != nil || r.Header[0] != header {
+			t.Errorf("%q: got %+v (%v), want the column %q first", content, r, err, header)
+		}
+	}
+	m := &model.Model{Params: []model.Param{enum("a", "# note", "x"), enum("b", "y")}}
+	r, err := NewReader("tests", strings.NewReader("\"# note\",y\nx,y\n"), ReadOptions{Model: m, NoHeader: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := r.Bind(t.Context(), BindOptions{}); err != nil || len(got.Rows) != 2 {
+		t.Errorf("got %+v (%v), want two rows", got, err)
+	}
+}
+
+func TestLinesDoNotDependOnHowBytesArrive(t *testing.T) {
+	for name, content := range asSaved {
+		// Enough to pass the reader's first buffer, so that the rest comes a byte at a time.
+		long := strings.Replace(content, "card", strings.Repeat(" ", 5000)+"card", 1)
+		got, err := Read(t.Context(), "tests", iotest.OneByteReader(strings.NewReader(long)), shop(), BindOptions{})
+		if err != nil || !slices.EqualFunc(got.Rows, shopRows, slices.Equal) {
+			t.Errorf("%s: got %+v (%v)", name, got, err)
+		}
+	}
+}
+
 func TestFaultsNameTheirPlace(t *testing.T) {
 	for content, want := range faulty {
 		_, err := Read(t.Context(), "tests", strings.NewReader(content), shop(), BindOptions{})
@@ -230,7 +259,7 @@ func TestWhatDoesNotFitTheModelIsListed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !slices.Equal(got.Unknown, []UnknownCell{{1, 0, "cheque"}}) || !slices.Equal(got.Absent, []int{2}) || got.Rows[1][0] != model.Free || got.Places[1].Line != 3 {
+	if !slices.Equal(got.Unknown, []UnknownCell{{Row: 1, Param: 0, Text: "cheque"}}) || !slices.Equal(got.Absent, []int{2}) || got.Rows[1][0] != model.Free || got.Places[1].Line != 3 {
 		t.Errorf("got %+v", got)
 	}
 	if w := got.Warnings(); len(w) != 2 || w[0].Hint != `did you mean "member"?` || len(got.Warnings("membre")) != 1 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/thedatashed/xlsxreader"
 
+	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/model"
 )
 
@@ -43,12 +44,9 @@ func (r *Reader) readWorkbook(stream io.Reader) error {
 }
 
 func (r *Reader) openWorkbook(stream io.Reader) (*xlsxreader.XlsxFile, error) {
-	data, err := io.ReadAll(io.LimitReader(stream, model.MaxFileBytes+1))
+	data, err := text.ReadAll(r.Name, stream)
 	if err != nil {
 		return nil, unreadable(r.Name, err)
-	}
-	if len(data) > model.MaxFileBytes {
-		return nil, model.Limitf(r.HeaderPos, "the workbook is larger than %d MiB; save it as CSV", model.MaxFileBytes>>20)
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -60,12 +58,10 @@ func (r *Reader) openWorkbook(stream io.Reader) (*xlsxreader.XlsxFile, error) {
 			return nil, model.Limitf(r.HeaderPos, "the workbook unpacks to more than %d MiB; save it as CSV", model.MaxWorkbookBytes>>20)
 		}
 		room -= part.UncompressedSize64
-		// The library takes a damaged sheet for a short one, so test the checksums first.
-		content, err := part.Open()
-		if err == nil {
-			_, err = io.Copy(io.Discard, content)
-		}
-		if err != nil {
+	}
+	for _, part := range archive.File {
+		// A cell that refers to a string takes more than 16 bytes.
+		if err := checkPart(part, int(model.MaxWorkbookBytes-room)/16+1<<20); err != nil {
 			return nil, unreadable(r.Name, err)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/covary/covary"
-	"github.com/covary/covary/model"
+	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/table"
 )
 
@@ -95,9 +95,7 @@ func (a *app) readFile(ctx context.Context, path string) (name string, data []by
 		data, err = covary.ReadModelFile(path)
 		return path, data, err
 	}
-	data, err = readStdin(ctx, a, func(r io.Reader) ([]byte, error) {
-		return io.ReadAll(io.LimitReader(r, model.MaxFileBytes+1))
-	})
+	data, err = readStdin(ctx, a, func(r io.Reader) ([]byte, error) { return text.ReadAll(stdinName, r) })
 	return stdinName, data, err
 }
 

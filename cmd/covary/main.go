@@ -84,6 +84,7 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	plainHelp(root)
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
@@ -99,6 +100,19 @@ func (a *app) root() *cobra.Command {
 		root.AddCommand(cmd)
 	}
 	return root
+}
+
+// plainHelp blanks out what pflag prints after every switch.
+func plainHelp(root *cobra.Command) {
+	const noise = "[=true|false]"
+	help := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		var page strings.Builder
+		out := cmd.OutOrStdout()
+		cmd.SetOut(&page)
+		help(cmd, args)
+		io.WriteString(out, strings.ReplaceAll(page.String(), noise, strings.Repeat(" ", len(noise))))
+	})
 }
 
 func versionText() string {

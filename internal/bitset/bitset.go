@@ -24,9 +24,6 @@ func (s Set) Add(i int) { s[i>>6] |= 1 << (i & 63) }
 // Remove takes i out of the set.
 func (s Set) Remove(i int) { s[i>>6] &^= 1 << (i & 63) }
 
-// Flip adds i if it is absent, and removes it otherwise.
-func (s Set) Flip(i int) { s[i>>6] ^= 1 << (i & 63) }
-
 // Fill makes the set 0 to n-1.
 func (s Set) Fill(n int) {
 	clear(s[n>>6:])

@@ -1,16 +1,15 @@
 package memory
 
 import (
+	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
 )
-
-// runtimeReserve is the address space that Go's runtime claims and does not fill.
-const runtimeReserve = 1 << 30
 
 func systemLimit() float64 {
 	limit := math.Inf(1)
@@ -19,8 +18,8 @@ func systemLimit() float64 {
 		limit = float64(info.Totalram) * float64(info.Unit)
 	}
 	var address unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_AS, &address) == nil {
-		limit = min(limit, max(float64(address.Cur)-runtimeReserve, surelyThere))
+	if unix.Getrlimit(unix.RLIMIT_AS, &address) == nil && address.Cur != unix.RLIM_INFINITY {
+		limit = min(limit, max(float64(address.Cur)-reserved(), surelyThere))
 	}
 	// A container's limit; the file holds "max" when there is none.
 	text, _ := os.ReadFile("/sys/fs/cgroup/memory.max")
@@ -28,4 +27,15 @@ func systemLimit() float64 {
 		limit = min(limit, bytes)
 	}
 	return limit
+}
+
+// reserved returns the address space that the process holds outside Go's heap: well
+// over a gigabyte, and more with each thread if the program is linked with the C library.
+func reserved() float64 {
+	var pages float64
+	text, _ := os.ReadFile("/proc/self/statm")
+	fmt.Sscan(string(text), &pages)
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return max(pages*float64(os.Getpagesize())-float64(stats.HeapSys), 0)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Any machine that runs Covary has this much, so small jobs ask the system nothing.
-const surelyThere = 256 << 20
+const surelyThere = 64 << 20
 
 // Check returns a LimitError, ending in advice, if a job needs more bytes than
 // the machine, the process's limits or GOMEMLIMIT allow.
@@ -18,7 +18,7 @@ func Check(bytes float64, advice string) error {
 		return nil
 	}
 	if room := math.Min(systemLimit(), float64(debug.SetMemoryLimit(-1))); bytes > room {
-		return model.Limitf(model.Pos{}, "this needs at least %.1f GB of memory, and there is room for %.1f; %s", bytes/1e9, room/1e9, advice)
+		return model.Limitf(model.Pos{}, "this needs at least %.2f GB of memory, and there is room for %.2f; %s", bytes/1e9, room/1e9, advice)
 	}
 	return nil
 }

@@ -3,6 +3,8 @@
 package text
 
 import (
+	"bytes"
+	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -15,11 +17,12 @@ import (
 // Decode returns the text of a file in UTF-8, or in UTF-16 with a byte-order
 // mark. The result has no mark, and its lines end with "\n".
 func Decode(name string, data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
+	var decoded strings.Builder
+	decoded.Grow(len(data))
+	if _, err := io.Copy(&decoded, transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))); err != nil {
 		return "", model.Errorf(model.Pos{File: name}, "cannot decode the file: %v", err)
 	}
-	s := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	s := strings.ReplaceAll(strings.ReplaceAll(decoded.String(), "\r\n", "\n"), "\r", "\n")
 	if at := firstNonText(s); at >= 0 {
 		d := model.Errorf((&Source{Name: name, Text: s}).Pos(at), "byte 0x%02X is not UTF-8 text", s[at])
 		d.Hint = "save the file as UTF-8"

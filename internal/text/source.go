@@ -25,7 +25,7 @@ type Source struct {
 // NewSource decodes a model file, or refuses one that is past the size limit.
 func NewSource(name string, data []byte) (*Source, error) {
 	if len(data) > model.MaxFileBytes {
-		return nil, model.Limitf(model.Pos{File: name}, "the file is larger than %d MiB", model.MaxFileBytes>>20)
+		return nil, tooLarge(name)
 	}
 	content, err := Decode(name, data)
 	if err != nil {

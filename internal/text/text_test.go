@@ -1,9 +1,11 @@
 package text
 
 import (
+	"io"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"unicode/utf8"
 
 	"github.com/covary/covary/internal/rng"
@@ -19,6 +21,18 @@ func TestDecode(t *testing.T) {
 		if _, err := Decode("f", []byte(data)); err == nil || !strings.HasPrefix(err.Error(), place) {
 			t.Errorf("%q: got %v, want an error at %s", data, err, place)
 		}
+	}
+}
+
+func TestReadAll(t *testing.T) {
+	for _, size := range []int{0, 1, 512, 513, 100_000} {
+		want := strings.Repeat("x", size)
+		if got, err := ReadAll("f", iotest.HalfReader(strings.NewReader(want))); string(got) != want || err != nil {
+			t.Errorf("got %d bytes (%v), want %d", len(got), err, size)
+		}
+	}
+	if _, err := ReadAll("f", iotest.ErrReader(io.ErrUnexpectedEOF)); err == nil {
+		t.Error("a stream that was cut short passed for a whole one")
 	}
 }
 

@@ -192,9 +192,8 @@ func (d *Decoder) attribute(offset int) {
 		d.Failf(name.Offset, "expected an attribute such as name=\"value\", found %q", name.Text)
 		return
 	}
-	const most = 1000 // keeps the search for repeats cheap
-	if len(d.attrs) == most {
-		d.Fail(model.Limitf(d.src.Pos(name.Offset), "an element has more than %d attributes", most))
+	if len(d.attrs) == model.MaxAttributes {
+		d.Fail(model.Limitf(d.src.Pos(name.Offset), "an element has more than %d attributes", model.MaxAttributes))
 	} else if _, repeated := d.Attr(name.Text); repeated {
 		d.Failf(name.Offset, "the attribute %q is given twice", name.Text)
 	}

@@ -1,7 +1,6 @@
 package acts
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/covary/covary/internal/text"
@@ -13,8 +12,10 @@ import (
 type tests struct {
 	*reader
 	matcher *table.Matcher
-	columns []int // the parameter of each
+	columns []int // the parameter of each, or gone
 }
+
+const gone = -1
 
 // newTests starts with a column for every parameter, in declared order.
 func (r *reader) newTests() *tests {
@@ -31,10 +32,11 @@ func (r *reader) testSet(lines []text.Span) error {
 		return nil
 	}
 	t, first := r.newTests(), cells(lines[0])
-	if columns, err := t.named(first); err == nil {
-		t.columns, lines = columns, lines[1:]
-	} else if _, notRow := t.row(lines[0].Offset, first); notRow != nil {
-		return err
+	if t.isHeader(first) {
+		if err := t.name(first); err != nil {
+			return err
+		}
+		lines = lines[1:]
 	}
 	for _, line := range lines {
 		if err := t.add(line.Offset, cells(line)); err != nil {
@@ -72,39 +74,70 @@ func trimCells(row []text.Span, n int) []text.Span {
 	return row
 }
 
-// named looks up the names over the columns.
-func (t *tests) named(names []text.Span) ([]int, error) {
-	names = slices.Clone(trimCells(names, 1))
-	for i := range names {
-		if p, ok := t.matcher.Param(names[i].Text); ok {
-			names[i].Text = t.Model.Params[p].Name
+// isHeader reports whether the cells are all names, or more of them are names than values.
+func (t *tests) isHeader(cells []text.Span) bool {
+	cells = trimCells(cells, 1)
+	names, values := 0, 0
+	for i, cell := range cells {
+		if _, ok := t.matcher.Param(cell.Text); ok {
+			names++
+		}
+		if len(cells) == len(t.columns) {
+			if _, ok := t.matcher.Value(i, cell.Text); ok {
+				values++
+			}
 		}
 	}
-	return t.Params(names)
+	return names == len(cells) || names > values
+}
+
+// name looks up the names over the columns.
+func (t *tests) name(names []text.Span) error {
+	m, seen := t.Model, map[int]bool{}
+	t.columns = nil
+	for _, name := range trimCells(names, 1) {
+		p, ok := t.matcher.Param(name.Text)
+		if !ok {
+			p, m.Listing.Gone = gone, append(m.Listing.Gone, name.Text)
+			t.warnStale(t.matcher.UnknownParam(t.Source.Pos(name.Offset), name.Text), "so the test set is read without this column")
+		} else if seen[p] {
+			return t.Source.Errorf(name.Offset, "%q is listed twice", name.Text)
+		}
+		t.columns, seen[p] = append(t.columns, p), true
+	}
+	return nil
 }
 
 func (t *tests) add(offset int, cells []text.Span) error {
-	m := t.Model
-	if (len(m.Tests)+1)*len(m.Params) > model.MaxFileBytes {
-		return model.Limitf(t.Source.Pos(offset), "the test set has more than %d cells", model.MaxFileBytes)
+	m, place := t.Model, t.Source.Pos(offset)
+	if (len(m.Tests)+1)*len(m.Params) > model.MaxListedCells {
+		return model.Limitf(place, "the test set has more than %d cells; move it to a file of its own", model.MaxListedCells)
 	}
-	row, err := t.row(offset, cells)
-	m.Tests = append(m.Tests, row)
-	return err
-}
-
-func (t *tests) row(offset int, cells []text.Span) (model.Row, error) {
 	if cells = trimCells(cells, len(t.columns)); len(cells) != len(t.columns) {
-		return nil, t.hinted(offset, "write * for a free cell", "this test has %d values for %d columns", len(cells), len(t.columns))
+		return t.hinted(offset, "write * for a free cell", "this test has %d values for %d columns", len(cells), len(t.columns))
 	}
-	row := model.FreeRow(len(t.Model.Params))
+	row := model.FreeRow(len(m.Params))
 	for i, cell := range cells {
 		p := t.columns[i]
+		if p == gone {
+			continue
+		}
 		if v, ok := t.matcher.Value(p, cell.Text); ok {
 			row[p] = uint16(v)
-		} else if cell.Text != "*" && cell.Text != "" {
-			return nil, t.matcher.UnknownValue(t.Source.Pos(cell.Offset), p, cell.Text)
+		} else if !table.IsFree(cell.Text) {
+			if m.Listing.Unknown == nil {
+				t.warnStale(t.matcher.UnknownValue(t.Source.Pos(cell.Offset), p, cell.Text), "so the test set has * here and in any cell like it")
+			}
+			m.Listing.Unknown = append(m.Listing.Unknown, model.UnknownCell{Row: len(m.Tests), Param: p, Text: cell.Text})
 		}
 	}
-	return row, nil
+	place.Col = 0
+	m.Tests, m.Listing.Places = append(m.Tests, row), append(m.Listing.Places, place)
+	return nil
+}
+
+// warnStale leaves the refusal to a job that uses the tests, which may repair them instead.
+func (t *tests) warnStale(d *model.Diagnostic, effect string) {
+	d.Message += ", " + effect
+	t.Model.Warnings = append(t.Model.Warnings, *d)
 }

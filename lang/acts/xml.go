@@ -199,14 +199,14 @@ func encodedLength(xml string, n int32) int {
 }
 
 // xmlTests reads the saved tests. The first cell of each, and of the header, is for a row number.
-func (r *reader) xmlTests(root *xmltree.Element) (err error) {
+func (r *reader) xmlTests(root *xmltree.Element) error {
 	tests := root.Find("Testset", "Testcase")
 	if len(tests) == 0 {
 		return nil
 	}
 	t := r.newTests()
 	if names := contents(root.Find("Header", "Value")); len(names) > 1 {
-		if t.columns, err = t.named(names[1:]); err != nil {
+		if err := t.name(names[1:]); err != nil {
 			return err
 		}
 	}

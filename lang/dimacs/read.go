@@ -80,10 +80,10 @@ func (r *reader) readHeader(line text.Span, pos model.Pos) error {
 		*count, _ = strconv.Atoi(words[2+i]) // saturates, and then is past a limit
 	}
 	if r.variables > model.MaxParams {
-		return model.Limitf(pos, "the formula has more than %d variables", model.MaxParams)
+		return model.Limitf(pos, "the formula has more than %d variables; slice it to those under test", model.MaxParams)
 	}
 	if r.clauses > model.MaxClauses {
-		return model.Limitf(pos, "the formula has more than %d clauses", model.MaxClauses)
+		return model.Limitf(pos, "the formula has more than %d clauses; simplify it first", model.MaxClauses)
 	}
 	r.header = pos
 	r.Builder = featuretree.New(r.variables, min(r.clauses, len(r.src.Text)/len("1 0\n")))

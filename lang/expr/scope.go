@@ -92,9 +92,9 @@ func (s *Scope) Declare(p model.Param) error {
 	case !slices.ContainsFunc(p.Values, func(v model.Value) bool { return v.Role == model.Valid }):
 		return model.Errorf(p.Pos, "%q needs at least one valid value", p.Name)
 	case len(s.Model.Params) == model.MaxParams:
-		return model.Limitf(p.Pos, "the model has more than %d parameters", model.MaxParams)
+		return model.Limitf(p.Pos, "the model has more than %d parameters; split it", model.MaxParams)
 	case s.declared > model.MaxAllValues:
-		return model.Limitf(p.Pos, "the parameters have more than %d values in all", model.MaxAllValues)
+		return model.Limitf(p.Pos, "the parameters have more than %d values in all; list those that matter", model.MaxAllValues)
 	}
 	s.Model.Params = append(s.Model.Params, p)
 	s.index(len(s.Model.Params) - 1)

@@ -44,7 +44,7 @@ func (b *Builder) Add(name string, abstract bool, pos model.Pos) (int, error) {
 func (b *Builder) AddParam(param model.Param) (int, error) {
 	p := len(b.Model.Params)
 	if p == model.MaxParams {
-		return 0, model.Limitf(param.Pos, "the model has more than %d features", model.MaxParams)
+		return 0, model.Limitf(param.Pos, "the model has more than %d features; split it, or lower its cardinalities", model.MaxParams)
 	}
 	if strings.TrimSpace(param.Name) == "" {
 		return 0, model.Errorf(param.Pos, "this feature has no name")

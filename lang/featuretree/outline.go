@@ -19,7 +19,7 @@ func (o *Outline) Depth(indent string, pos model.Pos) (int, error) {
 	last := len(o.indents) - 1
 	if last < 0 || len(indent) > len(o.indents[last]) && strings.HasPrefix(indent, o.indents[last]) {
 		if last+1 == model.MaxDepth {
-			return 0, model.Limitf(pos, "the tree is more than %d levels deep", model.MaxDepth)
+			return 0, model.Limitf(pos, "the tree is more than %d levels deep; flatten it", model.MaxDepth)
 		}
 		o.indents = append(o.indents, indent)
 		return last + 1, nil

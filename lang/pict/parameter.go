@@ -35,7 +35,7 @@ func (r *reader) parameter(line text.Span) error {
 	var entries []entry
 	for written := range list.Split(r.separator) {
 		if entries = r.appendEntries(entries, written); len(entries) > model.MaxValues {
-			return model.Limitf(p.Pos, "%q has more than %d values", p.Name, model.MaxValues)
+			return model.Limitf(p.Pos, "%q has more than %d values; list those that matter", p.Name, model.MaxValues)
 		}
 	}
 	var err error

@@ -36,7 +36,7 @@ func (r *reader) load(m *module) error {
 			sub.alias = line.Alias.Text
 		}
 		if len(r.modules) > model.MaxImports {
-			return model.Limitf(sub.pos, "the model makes more than %d imports", model.MaxImports)
+			return model.Limitf(sub.pos, "the model makes more than %d imports; merge some of the files", model.MaxImports)
 		}
 		if slices.ContainsFunc(m.imported, func(other *module) bool { return other.alias == sub.alias }) {
 			return model.Errorf(sub.pos, "another import is already called %q", sub.alias)
