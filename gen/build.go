@@ -34,7 +34,10 @@ func (j *job) build() (err error) {
 	if err != nil {
 		return err
 	}
-	j.bound = max(j.bound, bound.Count(j.space, j.rows, max(j.budget()/50, 100_000)))
+	if len(j.rows) > j.bound {
+		counted, clique := bound.Count(j.space, j.rows, max(j.budget()/50, 100_000))
+		j.bound, j.clique = max(j.bound, counted), clique
+	}
 	// A caller that chose how to build gets what it chose.
 	if j.Start == nil && j.Growth == ipog.Default {
 		j.construct(len(j.rows), 0)

@@ -35,7 +35,6 @@ func Supplement(ctx context.Context, m *model.Model, goals []model.Goal, opt Opt
 		return Result{}, err
 	}
 	defer oracle.Close()
-	defer oracle.Close()
 	bound := max(int(space.New(m, oracle, goals).Floor()), len(opt.Fixed))
 	if opt.Fixed = rows; opt.MaxRows > 0 && len(rows) >= opt.MaxRows {
 		opt = opt.Hasty() // no row is left to improve

@@ -2,65 +2,27 @@
 package bound
 
 import (
-	"math"
 	"slices"
 
 	"github.com/covary/covary/gen/space"
 	"github.com/covary/covary/internal/bitset"
 )
 
-// Count reads bounds off a complete suite, which shows exactly the possible tuples.
-// It takes about the given work at most, but always tries the largest columns.
-func Count(s *space.Space, rows []space.Row, work int64) int {
-	bound := 1
+// Count reads a bound off a complete suite, which shows exactly the possible tuples.
+// It also returns the largest clique that it met. It takes about the given work, but
+// always tries the largest columns.
+func Count(s *space.Space, rows []space.Row, work int64) (bound int, clique []Tuple) {
 	for _, g := range s.Goals {
-		bound = max(bound, projections(s, g, rows, work))
-		if g.Strength == 2 && float64(len(g.Columns))*float64(len(g.Columns)+len(rows))*float64(bitset.Words(len(rows))) < float64(work) {
+		p := product{Space: s, rows: rows, strength: g.Strength, work: work / int64(len(s.Goals)), seen: map[uint64]struct{}{}}
+		if p.choose(factors(s, g), 1); len(p.best) > len(clique)*g.Strength {
+			clique = slices.Collect(slices.Chunk(p.best, g.Strength))
+		}
+		columns := float64(len(g.Columns))
+		if g.Strength == 2 && columns*(columns+float64(len(rows)))*float64(bitset.Words(len(rows))) < float64(work) {
 			bound = max(bound, binaryRows(independent(s, g, rows)))
 		}
 	}
-	return bound
-}
-
-// projections returns the most tuples that any t of the first columns have, since each needs a row of its own.
-func projections(s *space.Space, g space.Goal, rows []space.Row, work int64) (most int) {
-	chosen, seen := make([]int32, 0, g.Strength), map[uint64]struct{}{}
-	var choose func(from []int32, product float64)
-	choose = func(from []int32, product float64) {
-		if len(chosen) == g.Strength {
-			most = max(most, distinct(s, g, rows, chosen, seen))
-			work -= 30 * int64(len(rows))
-			return
-		}
-		for i, c := range from[:len(from)-(g.Strength-len(chosen)-1)] {
-			// Columns mostly shrink from here on, so no later choice is likely to do better.
-			size := float64(s.Columns[c].Size())
-			if most > 0 && work < 0 || product*math.Pow(size, float64(g.Strength-len(chosen))) < float64(most)+0.5 {
-				return
-			}
-			chosen = append(chosen, c)
-			choose(from[i+1:], product*size)
-			chosen = chosen[:len(chosen)-1]
-		}
-	}
-	choose(g.Columns, 1)
-	return most
-}
-
-// distinct counts by hash. A collision could only make the bound lower.
-func distinct(s *space.Space, g space.Goal, rows []space.Row, columns []int32, seen map[uint64]struct{}) int {
-	clear(seen)
-	tuple := make(Tuple, len(columns))
-next:
-	for _, row := range rows {
-		for i, c := range columns {
-			if tuple[i] = s.SymbolIn(row.Values, int(c)); !g.Members.Has(int(tuple[i])) {
-				continue next
-			}
-		}
-		seen[space.Key(tuple)] = struct{}{}
-	}
-	return len(seen)
+	return max(bound, len(clique), 1), clique
 }
 
 // independent counts, greedily, columns of which any two show all four ways of holding their first symbols or not.
