@@ -68,6 +68,7 @@ const (
 
 // Limits on functions and on structured inputs.
 const (
+	MaxCodeBytes  = 1 << 19     // of Starlark, whose compiler recurses once for each operator of a chain
 	MaxCallSteps  = 10_000_000  // of Starlark in one call; about a tenth of a second
 	MaxAllSteps   = 200_000_000 // in all the calls that reading a model takes
 	MaxCalls      = 2_000_000   // combinations of arguments of all combination functions

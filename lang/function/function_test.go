@@ -130,10 +130,11 @@ func TestFaults(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	for source, want := range map[string]string{
-		"a (int): 7\nb: spin(a)":                           "steps, in spin(7)",
-		"a: 1\n[Function]\nwhile True: pass":               "stopped after",
-		"a (int): 1..2000\nb (int): 1..2000\nc: max(a, b)": "combinations of arguments",
-		"a (int): 1000000000\nb: upto(a)":                  "more than 65000 values",
+		"a: 1\n[Function]\nx = 1" + strings.Repeat("+1", 1<<19): "longer than",
+		"a (int): 7\nb: spin(a)":                                "steps, in spin(7)",
+		"a: 1\n[Function]\nwhile True: pass":                    "stopped after",
+		"a (int): 1..2000\nb (int): 1..2000\nc: max(a, b)":      "combinations of arguments",
+		"a (int): 1000000000\nb: upto(a)":                       "more than 65000 values",
 	} {
 		_, err := read("[Parameter]\n" + source + functions)
 		if _, ok := errors.AsType[*model.LimitError](err); !ok || !strings.Contains(err.Error(), want) {

@@ -30,8 +30,11 @@ type Program struct {
 func Compile(src *text.Source, parts []text.Span) (*Program, error) {
 	// Blank lines stand in for the rest of the file, so that Starlark's places are the file's.
 	var code strings.Builder
-	end := 0
+	end, size := 0, 0
 	for _, part := range parts {
+		if size += len(part.Text); size > model.MaxCodeBytes {
+			return nil, model.Limitf(src.Pos(part.Offset), "the functions are longer than %d KiB", model.MaxCodeBytes>>10)
+		}
 		code.WriteString(strings.Repeat("\n", strings.Count(src.Text[end:part.Offset], "\n")))
 		code.WriteString(strings.NewReplacer("\n--", "\n#-", "\n//", "\n#/").Replace(part.Text))
 		end = part.End()

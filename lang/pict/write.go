@@ -138,7 +138,7 @@ func (w *writer) parameter(p *model.Param, earlier map[string]bool, constrained 
 
 func (w *writer) setting(p *model.Param, value int, holds bool) string {
 	if w.numeric[p] {
-		return w.Equality(p, p.Values[value].Text, holds)
+		return w.Equality(p, strings.TrimSuffix(p.Values[value].Text, "."), holds) // "1." is no number in a constraint
 	}
 	return w.Equality(p, export.Quote(p.Values[value].Text, `"`, `"`), holds)
 }
