@@ -1,18 +1,11 @@
 package table
 
 import (
-	"bufio"
-	"bytes"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
@@ -118,66 +111,6 @@ func (r *Reader) Close() (err error) {
 	}
 	r.closers = nil
 	return err
-}
-
-func startsWith(b *bufio.Reader, magic string) bool {
-	head, _ := b.Peek(len(magic))
-	return string(head) == magic
-}
-
-func (r *Reader) detect(stream io.Reader) error {
-	b := bufio.NewReader(stream)
-	if startsWith(b, "\x1f\x8b") {
-		z, err := gzip.NewReader(b)
-		if err != nil {
-			return unreadable(r.Name, err)
-		}
-		b = bufio.NewReader(z)
-	}
-	switch {
-	case startsWith(b, "PK\x03\x04"):
-		return r.readWorkbook(b)
-	case startsWith(b, "\xd0\xcf\x11\xe0"):
-		return &model.Diagnostic{Pos: r.HeaderPos, Message: "this is an old or encrypted workbook", Hint: "save it as xlsx or CSV"}
-	case startsWith(b, "\xef\xbb\xbf"), startsWith(b, "\xff\xfe"), startsWith(b, "\xfe\xff"):
-		b = bufio.NewReader(transform.NewReader(b, unicode.BOMOverride(transform.Nop)))
-	}
-	head, err := b.Peek(b.Size())
-	if err != nil && err != io.EOF {
-		return unreadable(r.Name, err)
-	}
-	switch head = bytes.TrimSpace(head); {
-	case len(head) == 0 && err == io.EOF:
-		return model.Errorf(r.HeaderPos, "the file is empty")
-	case isJSON(head) && r.opts.Format != PICT:
-		return r.readJSON(b)
-	case isConfiguration(head):
-		return r.readConfiguration(b)
-	}
-	l := newLines(r.Name, b)
-	if err := l.lookAhead(); err != nil {
-		return err
-	}
-	switch {
-	case isAccessLog(l.ahead):
-		return r.readAccessLog(l)
-	case isNist(l.ahead):
-		return r.readNist(l)
-	case isNumeric(l.ahead):
-		return r.readNumeric(l)
-	case isMarkdown(l.ahead):
-		return r.readMarkdown(l)
-	}
-	return r.readDelimited(l)
-}
-
-// unreadable words a fault below the level of text, such as a damaged archive.
-func unreadable(name string, err error) error {
-	_, system := errors.AsType[*fs.PathError](err)
-	if _, limit := errors.AsType[*model.LimitError](err); system || limit {
-		return err
-	}
-	return model.Errorf(model.Pos{File: name}, "the file is damaged or cut short: %v", err)
 }
 
 // Next returns the next row, with a cell for each column of Header, or io.EOF.
