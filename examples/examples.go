@@ -5,5 +5,5 @@ import "embed"
 
 // Models holds one file for each model.
 //
-//go:embed checkout.txt camera.uvl
+//go:embed bmi.txt calendar.txt camera.uvl checkout.txt
 var Models embed.FS

@@ -18,7 +18,7 @@ func RuledOut(ctx context.Context, m *model.Model, partial model.Tuple) (ruledOu
 	if err != nil {
 		return nil, err
 	}
-	a.limit = 1 << 62
+	defer a.close()
 	isInvalid := func(s model.Setting) bool { return m.Params[s.Param].Values[s.Value].Role == model.Invalid }
 	possible := func(tuple model.Tuple) bool {
 		if !slices.ContainsFunc(tuple, isInvalid) {

@@ -40,7 +40,8 @@ func censusSteps(m *model.Model) float64 { return 4e9 + 100*float64(min(allPairs
 type Options struct {
 	Against    *model.Model // an older version; the report then also says what changed
 	MaxImplied int
-	Budget     int // a multiple of the normal work budgets
+	Budget     int  // a multiple of the normal work budgets
+	NoCount    bool // leave Report.Configurations nil, since counting can take far longer than the checks
 }
 
 // Report is what Run found.
@@ -92,7 +93,7 @@ func Run(ctx context.Context, m *model.Model, opts Options) (*Report, error) {
 		err = nil
 	} else if err == nil {
 		defer a.close()
-		err = l.checkAll(probes, cmp.Or(opts.MaxImplied, DefaultMaxImplied))
+		err = l.checkAll(probes, opts)
 	}
 	if err == nil && opts.Against != nil {
 		err = l.compare(ctx, opts.Against, m)
@@ -126,7 +127,8 @@ func (l *linter) void(m *model.Model, conflict []Reason) {
 	l.report.Configurations, l.report.Pairs = new(big.Int), Pairs{Total: total, Excluded: total, Exact: true, Live: make([]int, len(m.Params))}
 }
 
-func (l *linter) checkAll(probes []probe, maxImplied int) error {
+func (l *linter) checkAll(probes []probe, opts Options) error {
+	maxImplied := cmp.Or(opts.MaxImplied, DefaultMaxImplied)
 	var drawn []string
 	for _, param := range l.m.Params {
 		if param.Drawn {
@@ -163,7 +165,7 @@ func (l *linter) checkAll(probes []probe, maxImplied int) error {
 			l.atomicSet(members)
 		}
 	})
-	if err := cmp.Or(l.err, l.oracle.Err()); err != nil {
+	if err := cmp.Or(l.err, l.oracle.Err()); err != nil || opts.NoCount {
 		return err
 	}
 	return l.count(redundant)

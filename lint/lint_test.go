@@ -113,7 +113,7 @@ func TestSpentBudgetIsStated(t *testing.T) {
 		t.Fatal(err)
 	}
 	l := &linter{a, &Report{}, 0}
-	if err := l.checkAll(nil, 1); err != nil {
+	if err := l.checkAll(nil, Options{MaxImplied: 1}); err != nil {
 		t.Fatal(err)
 	}
 	if r := l.report; len(r.Findings) != 40 || r.Configurations != nil || !slices.ContainsFunc(r.Notes, func(n string) bool { return strings.Contains(n, "not minimal") }) {

@@ -9,26 +9,28 @@ import (
 	"github.com/covary/covary/report"
 )
 
-func (s *Server) runLint(ctx context.Context, d document) (*covary.LintReport, error) {
+func (s *Server) runLint(ctx context.Context, d document, opts covary.LintOptions) (*covary.LintReport, error) {
 	m, err := s.parse(d)
 	if err != nil {
 		return nil, err
 	}
-	return covary.Lint(ctx, m, covary.LintOptions{})
+	return covary.Lint(ctx, m, opts)
 }
 
 // lint answers as "covary lint --format json" does, with the first findings of each kind.
+// It runs while the user types, so it leaves the slow count of configurations to the report.
 func (s *Server) lint(ctx context.Context, d document, w io.Writer) error {
-	r, err := s.runLint(ctx, d)
+	const listed = 25
+	r, err := s.runLint(ctx, d, covary.LintOptions{MaxImplied: listed, NoCount: true})
 	if err != nil {
 		return err
 	}
-	return report.Lint(w, r, report.LintOptions{Format: "json", List: 25})
+	return report.Lint(w, r, report.LintOptions{Format: "json", List: listed})
 }
 
 // report answers with the HTML of the whole constraint report.
 func (s *Server) report(ctx context.Context, d document, w io.Writer) error {
-	r, err := s.runLint(ctx, d)
+	r, err := s.runLint(ctx, d, covary.LintOptions{})
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/covary/covary"
@@ -37,6 +38,15 @@ func (s *Server) parse(d document) (*covary.Model, error) {
 		}
 		return nil, &fs.PathError{Op: "choose it together with the model to open", Path: name, Err: fs.ErrNotExist}
 	}})
+}
+
+// parseFlat refuses a model whose tests are no rows, which the table cannot show.
+func (s *Server) parseFlat(d document) (*covary.Model, error) {
+	m, err := s.parse(d)
+	if err == nil && len(m.Components) > 0 {
+		return nil, &covary.Diagnostic{Message: "the tests of a model with components are trees, which the workbench cannot show", Hint: "use covary generate"}
+	}
+	return m, err
 }
 
 type startAnswer struct {
@@ -115,6 +125,9 @@ func (s *Server) outline(_ context.Context, d document) (outlineAnswer, error) {
 	}
 	if a.Format == "acts" || strings.TrimSpace(d.Text) == "" {
 		a.Lines = acts.Outline(d.Text)
+	}
+	if slices.ContainsFunc(a.Lines, func(line acts.Line) bool { return line.Section == "Component" }) {
+		a = outlineAnswer{Format: "structured"} // one flat list would mix its components
 	}
 	return a, nil
 }

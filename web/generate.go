@@ -103,7 +103,7 @@ func (s *Server) runJob(ctx context.Context, in generateRequest, h *history) (*s
 // startingRows returns the suite to extend, which may have no rows, bound to the model.
 func (s *Server) startingRows(ctx context.Context, in generateRequest) (*table.Bound, *covary.Extension, error) {
 	if in.Extend == nil {
-		m, err := s.parse(in.Model)
+		m, err := s.parseFlat(in.Model)
 		return &table.Bound{Suite: table.Suite{Model: m}}, &covary.Extension{}, err
 	}
 	file, m, err := s.reread(in.Extend.Suite, in.Model)
@@ -145,10 +145,16 @@ func (h *history) note(p covary.Progress) {
 func (h *history) record(rows, bound int) {
 	now := float64(time.Since(h.start).Microseconds()) / 1000
 	extend := func(line []report.Point, y float64) []report.Point {
-		if n := len(line); n >= 2 && line[n-1].Y == y && line[n-2].Y == y {
-			line = line[:n-1] // a level stretch needs only its ends
+		switch n := len(line); {
+		case n >= 2 && line[n-1].Y == line[n-2].Y:
+			line[n-1].X = now // a level stretch needs only its ends
+		case n >= 1:
+			line = append(line, report.Point{X: now, Y: line[n-1].Y})
 		}
-		return append(line, report.Point{X: now, Y: y})
+		if len(line) == 0 || line[len(line)-1].Y != y {
+			line = append(line, report.Point{X: now, Y: y})
+		}
+		return line
 	}
 	h.rows, h.bound = extend(h.rows, float64(rows)), extend(h.bound, float64(bound))
 }

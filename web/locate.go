@@ -56,7 +56,7 @@ func (s *Server) locate(ctx context.Context, in locateRequest) (*locateAnswer, e
 		return nil, err
 	}
 	m := held.Model
-	analysis, err := covary.Locate(ctx, m, tests, covary.LocateOptions{Strength: max(held.Strength, 0), Top: 8})
+	analysis, err := covary.Locate(ctx, m, tests, covary.LocateOptions{Strength: max(held.Strength, 0), Top: 5})
 	if err != nil {
 		return nil, err
 	}
@@ -65,8 +65,8 @@ func (s *Server) locate(ctx context.Context, in locateRequest) (*locateAnswer, e
 		return nil, err
 	}
 	a := &locateAnswer{Verdict: analysis.Verdict(), Suspects: []suspect{}, Next: []nextTest{}, Details: details.String()}
-	for _, c := range analysis.Suspects {
-		if c.Cause || analysis.Status != locate.Clear {
+	for rank, c := range analysis.Suspects {
+		if c.Cause || c.Probability >= 0.01 || rank == 0 {
 			a.Suspects = append(a.Suspects, suspect{m.Describe(c.Combination), report.Percent(c.Probability), c.Cause, c.Failed, len(c.Same)})
 		}
 	}

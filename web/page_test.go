@@ -62,9 +62,9 @@ func breakAndMend(b *tab) {
 	b.see("#findings", `did you mean "quantity"?`)
 	b.see("#marks .error u", "quantty")
 	b.retype("#text", "quantty > 10", "quantity > 100")
-	b.see("#status", "warnings")
+	b.see("#status", "There are warnings")
 	b.retype("#text", "> 100", "> 10")
-	b.see("#status", "sound")
+	b.see("#status", "No errors")
 }
 
 func editInForm(b *tab) {
@@ -74,10 +74,20 @@ func editInForm(b *tab) {
 	b.see("#form select", "device")
 	b.press("country\t\t=1\tmember\t\ttrue\t\r")
 	b.see("#form input", `country = "=1+1" => member = true`)
+	b.click("#form button", "Add a parameter")
+	b.see("#form input", "parameter1")
+	b.press("\t\t\t\t\r") // on to its button Remove
+	b.until("the removal", func() bool { return !strings.Contains(b.modelText(), "parameter1") })
+	b.click("#form button", "Add a relation")
+	b.see(".ticks", "device")
+	b.press(" \t \t ")
+	b.click("#form button.primary", "Add")
+	b.see("#form input", "R1")
 	b.click("#as-text", "")
 	example, err := examples.Models.ReadFile("checkout.txt")
 	b.must(err)
-	want := strings.Replace(string(example), "Japan", script+", =1+1", 1) + `country = "=1+1" => member = true` + "\n"
+	want := strings.Replace(string(example), "Japan", script+", =1+1", 1) + `country = "=1+1" => member = true` +
+		"\n\n[Relation]\nR1 : (device, browser, country, 3)\n"
 	if got := b.modelText(); got != want {
 		b.Errorf("the form must change its own lines and no other; the text is:\n%s", got)
 	}

@@ -14,10 +14,13 @@ import (
 	"net"
 	"net/http"
 	"path"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/covary/covary/lang"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/report"
 )
@@ -45,6 +48,9 @@ type Server struct {
 // Listen opens the port. Requests wait until Serve is called.
 func Listen(opts Options) (*Server, error) {
 	s := &Server{token: rand.Text(), suites: shelf{room: model.MaxHeldBytes}}
+	if opts.From != "" && !slices.Contains(lang.Formats(), strings.ToLower(opts.From)) {
+		return nil, &model.Diagnostic{Message: "unknown model format " + strconv.Quote(opts.From), Hint: "the formats are " + strings.Join(lang.Formats(), ", ")}
+	}
 	if opts.Path != "" {
 		s.file = &file{path: opts.Path, format: opts.From}
 		if _, err := s.file.load(); err != nil {

@@ -277,3 +277,18 @@ func TestShelfDropsTheLeastRecentlyUsed(t *testing.T) {
 		}
 	}
 }
+
+func TestExamples(t *testing.T) {
+	c := start(t, "")
+	for _, d := range call[startAnswer](c, "start", nothing{}).Examples {
+		if _, findings := c.post("lint", d); !bytes.Contains(findings, []byte(`"findings"`)) {
+			t.Errorf("%s: %s", d.Name, findings)
+		}
+		call[map[int][]int](c, "try", partialTest{Model: d})
+		made := call[event](c, "generate", generateRequest{Model: d, Effort: "fast"}).Suite
+		again := call[event](c, "generate", generateRequest{Model: d, Effort: "fast", Extend: &markedSuite{Suite: made.ID}})
+		if again.Suite == nil || again.Suite.Rows != made.Rows {
+			t.Errorf("%s: extending a complete suite gave %+v, %+v", d.Name, again.Suite, again.Problem)
+		}
+	}
+}

@@ -47,7 +47,7 @@ func (s *Server) reread(id string, d document) (upload, *covary.Model, error) {
 	if err != nil {
 		return upload{}, nil, err
 	}
-	m, err := s.parse(d)
+	m, err := s.parseFlat(d)
 	if err != nil || held.imported.Data != nil {
 		return held.imported, m, err
 	}
@@ -73,7 +73,7 @@ type importRequest struct {
 }
 
 func (s *Server) importTests(ctx context.Context, in importRequest) (*suiteInfo, error) {
-	m, err := s.parse(in.Model)
+	m, err := s.parseFlat(in.Model)
 	if err != nil {
 		return nil, err
 	}

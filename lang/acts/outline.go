@@ -32,7 +32,7 @@ func Outline(content string) []Line {
 		switch title, isHeader := header(span.Text); {
 		case isComment(span.Text):
 			line.Role = "comment"
-		case isHeader:
+		case isHeader && (section != "Function" || content[span.Offset-1] == '\n'): // an indented one is a list
 			line.Role, section = "header", ""
 			if known := findSection(title); known != nil {
 				section = known.word

@@ -6,7 +6,7 @@ import { goTo, mark } from "./editor.js";
 import { markForm, showLine } from "./form.js";
 import { on, state, update } from "./state.js";
 
-const pause = 25; // milliseconds; a check that the next key overtakes is cancelled
+const pause = 15; // milliseconds; a check that the next key overtakes is cancelled
 const patience = 300; // before old findings are dimmed
 let checked, checkTimer, dimTimer;
 
@@ -43,18 +43,14 @@ function show(status, severity, findings, ...rest) {
   markForm(places);
 }
 
-function magnitude(digits) {
-  return digits.length <= 15 ? counted(Number(digits), "valid configuration") : `About 10^${digits.length - 1} valid configurations`;
-}
-
 const check = latest(async signal => {
-  const { findings, counts, configurations, notes } = await call("lint", state.model, signal);
+  const { findings, counts, notes } = await call("lint", state.model, signal);
   const total = Object.values(counts).reduce((sum, n) => sum + n, 0);
   const worst = ["error", "warning"].find(level => findings.some(finding => finding.severity === level));
-  const status = { error: "No test is possible", warning: "The model has warnings" }[worst] ?? "The model is sound";
+  const status = { error: "No test is possible", warning: "There are warnings" }[worst] ?? "No errors or warnings";
   const unlisted = total > findings.length ? ` The first ${findings.length} are here, and more in the report.` : "";
   show(status, worst ?? "good", findings,
-    h("p.note", {}, `${configurations ? magnitude(configurations) + ". " : ""}${counted(total, "finding")}.${unlisted}`),
+    h("p.note", {}, `${counted(total, "finding")}.${unlisted}`),
     notes.map(note => h("p.note", {}, note)));
 }, error => {
   if (error.status === 422) show("The model has an error", "error", [{ ...error, message: error.message, kind: "error", severity: "error" }]);

@@ -61,6 +61,7 @@ function newParameter() {
 const sections = {
   Parameter: { title: "Parameters", ...parameters, adder: () => h("button", { onclick: newParameter }, "Add a parameter") },
   Output: { title: "Expected results", ...parameters },
+  Condition: { title: "When parameters apply", ...constraints },
   Constraint: { title: "Constraints", ...constraints, adder: () => constraintBuilder(text => add("Constraint", text)) },
   Environment: { title: "Facts of the environment", ...constraints },
   Relation: {
@@ -106,6 +107,7 @@ function sectionView([name, section], focusLine) {
 
 function otherFormat(format) {
   const convert = action(async () => replaceModel(await converted("acts-extended")));
+  if (format === "structured") return h("p.empty", {}, "A model with components is edited as text.");
   return h("div.empty", {},
     h("p", {}, `The form edits Covary's own text format, and this model is ${format ? `in the format ${format}` : "in no known format"}.`),
     format ? h("p", {}, h("button", { onclick: convert }, "Edit a converted copy")) : null,

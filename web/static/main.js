@@ -44,12 +44,11 @@ async function start() {
   startTests(server);
   const { unsaved, suiteID, ...before } = restore(server.name) ?? {};
   // A file without edits is shown as it now is on disk.
-  const keep = before.model && (unsaved || !before.model.version || !server.file);
-  const model = keep ? before.model : server.file ?? server.examples.find(example => example.name === "checkout.txt");
+  const model = before.model?.text !== undefined ? before.model : server.file ?? server.examples.find(example => example.name === "checkout.txt");
   const suite = suiteID ? await call("suite", { suite: suiteID }).catch(showError) : null;
   update({
     view: "model", ...before, model, savedText: unsaved ? null : model.text,
-    suite, stale: before.stale || model.text !== before.model?.text,
+    suite, stale: before.stale || model.version !== before.model?.version,
     ...suite ? {} : { results: "", resultsSaved: true },
   });
   if (server.fileProblem) showError(server.fileProblem);

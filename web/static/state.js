@@ -46,7 +46,8 @@ let warned = false;
 function store() {
   const { savedText, suite, ...rest } = state;
   try {
-    // The text is stored once, since the room is a few megabytes.
+    // The room is a few megabytes, so a text that is on disk takes none of it.
+    if (state.model.version && !unsaved()) rest.model = { version: state.model.version };
     sessionStorage.setItem(storageKey, JSON.stringify({ ...rest, unsaved: unsaved(), suiteID: suite?.id }));
     warned = false;
   } catch {
