@@ -66,11 +66,10 @@ export const action = work => async (...args) => {
 export function ask(question, choices) {
   return new Promise(resolve => {
     const dialog = $("dialog");
-    let chosen;
-    const button = (label, value) => h("button", { onclick() { chosen = value; dialog.close(); } }, label);
+    const button = (label, value) => h("button", { onclick() { dialog.close(); resolve(value); } }, label);
     $("question").textContent = question;
     fill($("answers"), choices.map(choice => button(...choice)), button("Cancel"));
-    dialog.onclose = () => resolve(chosen);
+    dialog.onclose = () => dialog.open || resolve(); // the event of the question before may come late
     dialog.showModal();
   });
 }
