@@ -133,6 +133,9 @@ func (o *Oracle) findBackbone() {
 			if seen[l] || o.settled[l.Not()] || o.base.Holds(l) {
 				continue
 			}
+			if o.Err() != nil {
+				return
+			}
 			if o.decide(o.scratch, []Lit{l}) {
 				for _, m := range o.flipped {
 					seen[m] = true
