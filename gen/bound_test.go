@@ -54,7 +54,7 @@ func TestBoundsAreProofsAndSmallSuitesOptimal(t *testing.T) {
 		s := space.New(m, oracle, goals)
 		for extra := 0; extra < 2 && len(result.Rows) <= 6 && len(s.Goals) > 0 && oracle.CNF() != nil; extra++ {
 			rows, _ := ipog.Build(t.Context(), s, ipog.Options{Fixed: slices.Concat(result.Rows, valid[:extra])})
-			smaller, impossible, _ := bound.Exact(t.Context(), s, rows, nil, 1e9)
+			smaller, impossible, _ := bound.Exact(t.Context(), s, rows, nil, nil, 1e9)
 			if impossible != (extra == 0) || extra == 1 && len(modeltest.Tuples(m, smaller, goals)) != len(tuples) {
 				t.Errorf("seed %d, %d extra rows: impossible is %v, and the smaller suite %v", seed, extra, impossible, smaller)
 			}

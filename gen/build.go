@@ -19,10 +19,12 @@ type job struct {
 	space *space.Space
 	pair  *duo.Pair
 
-	rows       []space.Row // complete and valid
-	bound      int
-	clique     []bound.Tuple
-	exactCalls int
+	rows           []space.Row // complete and valid
+	bound          int
+	clique         []bound.Tuple
+	hard           []bound.Tuple // as the shrinker last ranked them
+	cliqueSearches int
+	exactCalls     int
 }
 
 // build makes the first suite: greedily, or from a construction if that is smaller.

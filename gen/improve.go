@@ -99,9 +99,9 @@ func (j *job) search(k *shrink.Shrinker, until int64) {
 		if k.Rows() > j.enough() && (stuck || last) && 5*proving < k.Spent() && audit < until/8 {
 			proving += j.raiseBound(k, min(slice, until/8))
 		}
-		if stuck && k.Spent() > nextExact && k.Rows() > j.enough() && j.small(k.Rows()) {
+		if stuck && k.Spent() > nextExact && k.Rows() > j.enough() && len(j.Fixed) == 0 && bound.ExactFits(j.space, k.Rows(), j.clique, k.Spent()/2) {
 			j.keep(k)
-			if nextExact = 4 * k.Spent(); j.settle(k.Spent() / 2) {
+			if nextExact = 3 * k.Spent(); j.settle(k.Spent() / 2) {
 				if k = shrink.New(j.space, j.rows, until, j.shrinkOptions()); k == nil {
 					return
 				}
@@ -125,14 +125,16 @@ func (j *job) raiseBound(k *shrink.Shrinker, work int64) int64 {
 		return 0
 	}
 	candidates, listing := k.Hardest(n)
-	clique, searching := bound.Clique(j.space, j.clique, candidates, k.Rows(), work, j.Seed+uint64(k.Spent()), j.stopped)
-	j.clique, j.bound = clique, max(j.bound, len(clique))
+	// Every third search starts afresh, in case the best clique so far is a dead end.
+	var start []bound.Tuple
+	if j.cliqueSearches++; j.cliqueSearches%3 != 2 {
+		start = j.clique
+	}
+	clique, searching := bound.Clique(j.space, start, candidates, k.Rows(), work, j.Seed+uint64(k.Spent()), j.stopped)
+	if j.hard = candidates; len(clique) >= len(j.clique) {
+		j.clique, j.bound = clique, max(j.bound, len(clique))
+	}
 	return listing + searching
-}
-
-// small reports whether gini has a chance of deciding if a suite of so many rows is optimal.
-func (j *job) small(rows int) bool {
-	return len(j.Fixed) == 0 && rows <= 64 && j.space.Tuples() <= 500_000
 }
 
 // settle has gini try to prove the suite optimal. Under a deadline it also takes
@@ -144,7 +146,7 @@ func (j *job) settle(work int64) bool {
 		work = 0
 	}
 	defer cancel()
-	smaller, impossible, calls := bound.Exact(ctx, j.space, j.rows, j.clique, work)
+	smaller, impossible, calls := bound.Exact(ctx, j.space, j.rows, j.clique, j.hard, work)
 	if j.exactCalls += calls; impossible {
 		j.bound = len(j.rows)
 	}

@@ -6,61 +6,66 @@ import (
 
 	"github.com/covary/covary/flatten"
 	"github.com/covary/covary/gen/space"
+	"github.com/covary/covary/internal/bitset"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver"
 )
 
-// mostExactClauses bounds the copies of the model that Exact gives the solver.
-const mostExactClauses = 400_000
+// Exact takes on so many clauses in its copies of the model, and lists all tuples if there are no more than so many.
+const mostExactClauses, mostExactTuples = 1_000_000, 500_000
+
+// ExactFits reports whether Exact would try for a suite of so many rows.
+func ExactFits(s *space.Space, rows int, clique []Tuple, work int64) bool {
+	cnf := s.Oracle.CNF()
+	if cnf == nil || rows > max(64, len(clique)+8) {
+		return false
+	}
+	clauses := float64(rows) * float64(cnf.Clauses.Len()+3*len(cnf.AtMostOne.Lits)+cnf.Vars)
+	return clauses <= mostExactClauses && 1500*clauses <= float64(work)
+}
 
 // Exact asks gini whether a suite can have one row fewer than a complete one.
-// It returns such a suite, or proves that there is none; or neither, if the
-// question is too large, or the work (zero for no limit) or ctx ends. The clique's tuples are pinned to the first
-// rows, which breaks much symmetry, and other tuples are demanded only once a
-// solution has missed them.
-func Exact(ctx context.Context, s *space.Space, complete []space.Row, clique []Tuple, work int64) (smaller []model.Row, impossible bool, calls int) {
-	n := len(complete) - 1
-	cnf := s.Oracle.CNF()
-	if cnf == nil || n < len(clique) {
-		return nil, n < len(clique), 0
-	}
-	if cnf = cnf.Plain(); n*cnf.Clauses.Len() > mostExactClauses || work > 0 && 2000*float64(n*cnf.Clauses.Len())+100*float64(n)*s.Tuples() > float64(work) {
-		return nil, false, 0
+// It returns such a suite, or proves that there is none; or neither, if the work
+// (zero for no limit) or ctx ends. The clique's tuples are pinned to the first rows,
+// which breaks much symmetry. Other tuples are demanded only once a solution has
+// missed them, the hard ones first: a few of those often make the whole proof.
+func Exact(ctx context.Context, s *space.Space, complete []space.Row, clique, hard []Tuple, work int64) (smaller []model.Row, impossible bool, calls int) {
+	n, cnf := len(complete)-1, s.Oracle.CNF().Plain()
+	if n < len(clique) {
+		return nil, true, 0
 	}
 	e := exact{Space: s, cnf: cnf, sat: solver.NewSAT(n * cnf.Vars), rows: n}
 	e.sat.Limited, e.sat.Work = work > 0, work
 	e.copyModel()
 	for r, tuple := range clique {
-		for _, x := range tuple {
-			e.sat.Add(e.lit(r, e.Symbols[x].Lit))
-		}
+		e.pin(r, tuple)
 	}
-	owed := tuplesOf(s, complete)
-	for {
+	for owed, all := hard, false; ; {
 		ok, err := e.sat.Solve(ctx)
 		if !ok {
 			return nil, err == nil, e.sat.Calls
 		}
-		var missed []Tuple
-		for _, tuple := range owed {
-			if !e.covers(tuple) {
-				missed = append(missed, tuple)
+		if e.demandMissed(owed) {
+			continue
+		}
+		if !all {
+			if s.Tuples() > mostExactTuples || e.sat.Limited && 50*float64(n)*s.Tuples() > float64(e.sat.Work) {
+				return nil, false, e.sat.Calls
+			}
+			if owed, all = append(owed, tuplesOf(s, complete)...), true; e.demandMissed(owed) {
+				continue
 			}
 		}
-		if len(missed) == 0 {
-			return e.solution(), false, e.sat.Calls
-		}
-		for i := 0; i < len(missed); i += 1 + len(missed)/(20+5*e.sat.Calls) {
-			e.demand(missed[i])
-		}
+		return e.solution(), false, e.sat.Calls
 	}
 }
 
 type exact struct {
 	*space.Space
-	cnf  *flatten.CNF
-	sat  *solver.SAT
-	rows int
+	cnf    *flatten.CNF
+	sat    *solver.SAT
+	rows   int
+	banned []bitset.Set // by pinned row: the symbols that it cannot take
 }
 
 func (e *exact) lit(row int, l solver.Lit) solver.Lit { return l + flatten.Positive(row*e.cnf.Vars) }
@@ -87,15 +92,39 @@ func (e *exact) covers(tuple Tuple) bool {
 	return false
 }
 
-func (e *exact) demand(tuple Tuple) {
-	somewhere := make([]solver.Lit, e.rows)
-	for r := range somewhere {
-		somewhere[r] = e.sat.NewVar()
-		for _, x := range tuple {
-			e.sat.Add(somewhere[r].Not(), e.lit(r, e.Symbols[x].Lit))
+func (e *exact) pin(r int, tuple Tuple) {
+	e.banned = append(e.banned, bitset.New(len(e.Symbols)))
+	for _, x := range tuple {
+		e.sat.Add(e.lit(r, e.Symbols[x].Lit))
+		e.Ban(e.banned[r], x)
+	}
+}
+
+// demandMissed demands the first few tuples that the solution lacks, and reports whether there were any.
+func (e *exact) demandMissed(tuples []Tuple) bool {
+	var missed []Tuple
+	for _, tuple := range tuples {
+		if e.sat.Work -= 10 * int64(e.rows); !e.covers(tuple) {
+			if missed = append(missed, tuple); len(missed) >= 20+5*e.sat.Calls {
+				break
+			}
 		}
 	}
-	e.sat.Add(somewhere...)
+	for _, tuple := range missed {
+		var somewhere []solver.Lit
+		for r := range e.rows {
+			if r < len(e.banned) && slices.ContainsFunc(tuple, func(x space.Symbol) bool { return e.banned[r].Has(int(x)) }) {
+				continue
+			}
+			here := e.sat.NewVar()
+			for _, x := range tuple {
+				e.sat.Add(here.Not(), e.lit(r, e.Symbols[x].Lit))
+			}
+			somewhere = append(somewhere, here)
+		}
+		e.sat.Add(somewhere...)
+	}
+	return len(missed) > 0
 }
 
 func (e *exact) solution() []model.Row {

@@ -162,7 +162,7 @@ func (w *search) leastUseful() int {
 }
 
 // Hardest returns about n of the tuples that the search finds hardest to share a
-// row with others, and the work that took. They are the likely members of a lower bound.
+// row with others, hardest first, and the work that took. They are the likely members of a lower bound.
 func (k *Shrinker) Hardest(n int) (tuples [][]space.Symbol, work int64) {
 	type ranked struct {
 		rank  int64
@@ -174,8 +174,9 @@ func (k *Shrinker) Hardest(n int) (tuples [][]space.Symbol, work int64) {
 	for x := range conflicts {
 		conflicts[x] = int64(w.Conflicts[x].Count() + w.ColumnOf(symbol(x)).Size())
 	}
+	harder := func(a, b ranked) int { return cmp.Compare(b.rank, a.rank) }
 	trim := func(list []ranked) []ranked {
-		slices.SortFunc(list, func(a, b ranked) int { return cmp.Compare(b.rank, a.rank) })
+		slices.SortStableFunc(list, harder)
 		return list[:min(len(list), perRow)]
 	}
 	w.eachSole(func(r int, tuple []symbol) {
@@ -191,10 +192,11 @@ func (k *Shrinker) Hardest(n int) (tuples [][]space.Symbol, work int64) {
 	for i := range min(len(w.uncovered), n) {
 		tuples = append(tuples, slices.Compact(slices.Clone(w.tupleOf(i))))
 	}
-	for _, list := range byRow {
-		for _, r := range trim(list) {
-			tuples = append(tuples, r.tuple)
-		}
+	for r := range byRow {
+		byRow[r] = trim(byRow[r])
+	}
+	for _, r := range slices.SortedStableFunc(slices.Values(slices.Concat(byRow...)), harder) {
+		tuples = append(tuples, r.tuple)
 	}
 	work, w.work = w.work-before, before
 	return tuples, work
