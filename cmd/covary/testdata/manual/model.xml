@@ -1,0 +1,1 @@
+<featureModel><struct><and name="Viewer"><feature name="Cache"/></and></struct></featureModel>
