@@ -86,11 +86,23 @@ func readTests(ctx context.Context, m *Model, r *table.Reader, opts TestsOptions
 	if err != nil {
 		return nil, err
 	}
+	t.freeUnknown()
+	return t, nil
+}
+
+func (t *Tests) freeUnknown() {
 	blank := model.FreeRow(len(t.Model.Params))
 	for _, cell := range t.Unknown {
 		t.Rows[cell.Row] = blank
 	}
-	return t, nil
+}
+
+// ListedTests returns the tests that a model file lists itself.
+func ListedTests(m *Model) *Tests {
+	t := &Tests{Bound: OwnTests(m)}
+	t.Rows = slices.Clone(t.Rows)
+	t.freeUnknown()
+	return t
 }
 
 func (t *Tests) infer(ctx context.Context, r *table.Reader, opts TestsOptions) (err error) {

@@ -78,14 +78,14 @@ func Run(ctx context.Context, patterns []string, opt Options) ([]Outcome, error)
 		strengths = []int{0}
 	}
 	paths := expand(patterns, opt.Folder)
-	names := stems(paths)
+	names, models := stems(paths), statAll(paths...)
 	outcomes := make([]Outcome, len(paths)*len(strengths))
 	opt.Generate.Extend, opt.Generate.Progress = nil, nil
 	opt.Generate.Jobs = max(parallel.Workers(opt.Jobs)/max(len(outcomes), 1), 1)
 	var mu sync.Mutex
 	done := 0
 	err = parallel.For(ctx, opt.Jobs, len(outcomes), func(_, i int) error {
-		t := task{Options: opt, path: paths[i/len(strengths)]}
+		t := task{Options: opt, path: paths[i/len(strengths)], models: models}
 		t.Generate.Strength = strengths[i%len(strengths)]
 		t.name = fmt.Sprintf("%s.t%d%s", names[i/len(strengths)], t.strength(), extension(format))
 		outcomes[i] = t.run(ctx)
@@ -105,7 +105,8 @@ func Run(ctx context.Context, patterns []string, opt Options) ([]Outcome, error)
 // task is one suite to make.
 type task struct {
 	Options
-	path, name string // of the model, and of the suite within the folder
+	path, name string        // of the model, and of the suite within the folder
+	models     []os.FileInfo // of the whole batch, which no suite may replace
 }
 
 func (t *task) strength() int { return cmp.Or(t.Generate.Strength, covary.DefaultStrength) }
@@ -151,7 +152,7 @@ func (t *task) make(ctx context.Context, o *Outcome) (inputs map[string]string, 
 	}()
 	inputs = map[string]string{}
 	read := func(name string) ([]byte, error) {
-		if sameFile(t.beside(name), t.suite()) {
+		if isAmong(t.suite(), t.models...) || isAmong(t.suite(), statAll(t.beside(name))...) {
 			return nil, model.Errorf(model.Pos{}, "writing %s would overwrite an input", t.suite())
 		}
 		data, err := covary.ReadModelFile(t.beside(name))

@@ -112,10 +112,19 @@ func absolute(path string) string {
 	return path
 }
 
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	second, err2 := os.Stat(b)
-	return err == nil && err2 == nil && os.SameFile(first, second)
+// statAll describes those of the files that exist.
+func statAll(paths ...string) (files []os.FileInfo) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			files = append(files, info)
+		}
+	}
+	return files
+}
+
+func isAmong(path string, files ...os.FileInfo) bool {
+	info, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc(files, func(file os.FileInfo) bool { return os.SameFile(file, info) })
 }
 
 func extension(format table.Format) string {

@@ -2,10 +2,10 @@ package compose
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/covary/covary/internal/choice"
 	"github.com/covary/covary/model"
 )
 
@@ -23,14 +23,7 @@ var loopNames = [...]string{"round-trip", "edge-pair", "prime-path"}
 func (l Loops) String() string { return loopNames[l] }
 
 // Set reads the name that String gives. With Type it makes Loops a flag.
-func (l *Loops) Set(name string) error {
-	i := slices.Index(loopNames[:], name)
-	if i < 0 {
-		return fmt.Errorf("use one of %s", strings.Join(loopNames[:], ", "))
-	}
-	*l = Loops(i)
-	return nil
-}
+func (l *Loops) Set(name string) error { return choice.Set(l, loopNames[:], name) }
 
 // Type names the flag's value in help.
 func (*Loops) Type() string { return "criterion" }

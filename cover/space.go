@@ -53,7 +53,7 @@ type Walk struct {
 }
 
 // NewSpace returns the space of a goal, for walks up to its strength. The rows
-// must be valid and hold no Invalid value; see Sort.
+// must be valid and hold no Invalid value.
 func NewSpace(ctx context.Context, m *model.Model, rows []model.Row, goal model.Goal, jobs int) (*Space, error) {
 	return newSpace(ctx, m, rows, goal, nil, newOracles(m.Positive(), jobs), jobs)
 }
@@ -86,9 +86,6 @@ func (a *alphabet) tuples(strength int) float64 {
 	}
 	return counts[strength]
 }
-
-// Setting returns what a symbol stands for. Symbols ascend with parameters, then values.
-func (s *Space) Setting(symbol int) model.Setting { return s.settings[symbol] }
 
 // Tuples yields the fan's tuples that end in one of the symbols, each in a slice of its own.
 func (s *Space) Tuples(f *Fan, symbols bitset.Set) iter.Seq[model.Tuple] {

@@ -15,15 +15,6 @@ type Sorted struct {
 	Faults   []Fault
 }
 
-// Sort checks every row as Invalid does, and also says which rows earn coverage.
-func Sort(ctx context.Context, m *model.Model, rows []model.Row, jobs int) (Sorted, error) {
-	c, err := check(ctx, m, rows, jobs)
-	if err != nil {
-		return Sorted{}, err
-	}
-	return c.sorted(), nil
-}
-
 func (c *checked) sorted() Sorted {
 	s := Sorted{Faults: c.faults()}
 	for r, row := range c.rows {

@@ -49,7 +49,7 @@ func (a *app) loadTests(ctx context.Context, in *testsInput, args []string) (tes
 	case in.testsPath == "" && (in.NoHeader || len(in.Ignore)+len(in.Classes) > 0):
 		return nil, usagef("--no-header, --ignore and --classes do not apply to the tests that a model lists")
 	case in.testsPath == "":
-		tests = &covary.Tests{Bound: covary.OwnTests(m)}
+		tests = covary.ListedTests(m)
 	case a.structure != nil && !in.Verbatim && strings.HasSuffix(in.testsPath, ".json"):
 		tests = new(covary.Tests)
 		tests.Bound, err = a.readComponentSuite(ctx, m, in.testsPath, table.BindOptions{})

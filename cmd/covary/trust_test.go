@@ -96,6 +96,10 @@ func TestNoCommandOverwritesItsInput(t *testing.T) {
 			t.Errorf("%s: exit status %d: %s", command, status, said)
 		}
 	}
+	save(t, folder, "m.t2.csv", uniform(2, 2))
+	if said, status := shell(t, folder, "covary batch m.txt m.t2.csv --out ."); status != exitNo || !strings.Contains(said, "would overwrite an input") {
+		t.Errorf("a model named like another's suite: exit status %d: %s", status, said)
+	}
 }
 
 const oddModel = "[Parameter]\n" +

@@ -5,12 +5,11 @@ package strategy
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/covary/covary/gen"
 	"github.com/covary/covary/gen/ipog"
+	"github.com/covary/covary/internal/choice"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver"
 )
@@ -38,14 +37,7 @@ func Names() []string { return slices.Clone(names[:]) }
 func (a Algorithm) String() string { return names[a] }
 
 // Set reads an algorithm by name. With String and Type it makes *Algorithm a flag.
-func (a *Algorithm) Set(name string) error {
-	at := slices.Index(names[:], strings.ToLower(name))
-	if at < 0 {
-		return fmt.Errorf("want one of %s", strings.Join(names[:], ", "))
-	}
-	*a = Algorithm(at)
-	return nil
-}
+func (a *Algorithm) Set(name string) error { return choice.Set(a, names[:], name) }
 
 // Type names the flag's value in help.
 func (a *Algorithm) Type() string { return "name" }
