@@ -2,6 +2,7 @@
 package gen
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"time"
@@ -63,7 +64,7 @@ func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt Optio
 		return Result{}, err
 	}
 	defer oracle.Close()
-	if err := checkFixed(m, oracle, opt.Fixed); err != nil {
+	if err := cmp.Or(checkWidth(m, oracle, goals), checkFixed(m, oracle, opt.Fixed)); err != nil {
 		return Result{}, err
 	}
 	oracle.Seed(opt.Seed)

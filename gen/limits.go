@@ -5,6 +5,7 @@ import (
 	"github.com/covary/covary/gen/space"
 	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
+	"github.com/covary/covary/solver"
 )
 
 // checkSize refuses, before any of it is built, a suite that is sure to be too large.
@@ -18,4 +19,20 @@ func checkSize(s *space.Space) error {
 		return model.Limitf(model.Pos{}, "there are %.3g combinations to cover, and the limit is %.3g; %s", tuples, float64(model.MaxTuples), advice)
 	}
 	return memory.Check(ipog.Bytes(s, rows), advice)
+}
+
+// checkWidth refuses a model whose matrix of conflicts, a bit for each pair of values, would not fit in memory.
+func checkWidth(m *model.Model, oracle *solver.Oracle, goals []model.Goal) error {
+	var most float64
+	for _, g := range goals {
+		var values, constrained float64
+		for _, p := range g.Params {
+			n := float64(len(m.Params[p].Values))
+			if values += n; oracle.Constrained(p) {
+				constrained += n
+			}
+		}
+		most = max(most, constrained*values/8+1000*values)
+	}
+	return memory.Check(most, "cover fewer parameters or values")
 }
