@@ -33,7 +33,7 @@ type half struct {
 }
 
 // splitFrom is the number of vectors from which a second thread gains more than the handover costs.
-var splitFrom = 1500
+const splitFrom = 600
 
 func (t *table) initView(pair *duo.Pair) {
 	t.pair, t.feet = pair, make([]uint32, len(t.Symbols))
