@@ -105,6 +105,12 @@ const holdersCounted = 64
 // BestFirst saves about one row in twenty and takes seven times as long. Up to so many tuples that goes unnoticed.
 const smallStep = 4000
 
+func (b *builder) small() bool {
+	var uncovered, words int
+	b.eachTable(func(t *table) { uncovered, words = uncovered+int(t.uncovered), words+len(t.cells) })
+	return max(uncovered, words/2) <= smallStep
+}
+
 // growHorizontally gives rows the symbol that covers most, and leaves a cell free if none covers anything.
 func (b *builder) growHorizontally() {
 	size := b.step.Size()
@@ -113,7 +119,7 @@ func (b *builder) growHorizontally() {
 	if b.finished() {
 		return
 	}
-	taken := b.taken[:0]
+	taken, small := b.taken[:0], b.small()
 	for x := b.step.First; x < b.step.End; x++ {
 		for r := range b.holders[x].All() {
 			if b.finished() || b.targeted && b.uses[x-b.step.First] == holdersCounted {
@@ -138,10 +144,10 @@ func (b *builder) growHorizontally() {
 			b.open = append(b.open, offer{r, ^uint64(0)})
 		}
 	}
-	var uncovered, words int
-	b.eachTable(func(t *table) { uncovered, words = uncovered+int(t.uncovered), words+len(t.cells) })
+	// Fixed rows leave few tuples in tables that are no quicker to read for that.
+	small = (small || b.fixed == 0 && b.small()) && len(b.open) <= smallStep/16
 	switch {
-	case b.growth == BestFirst, b.growth == Default && max(uncovered, words/2) <= smallStep && len(b.open) <= smallStep/16:
+	case b.growth == BestFirst, b.growth == Default && small:
 		b.bestFirst()
 	case b.growth == Estimated, b.growth == Default && b.exclusive():
 		b.inPasses()

@@ -36,6 +36,7 @@ type builder struct {
 	ctx    context.Context
 	rand   rng.Rand
 	growth Growth
+	fixed  int // rows
 	step   space.Column
 	tables []*table // one for each goal
 	active []*table // those that the step's symbols belong to
@@ -47,7 +48,7 @@ type builder struct {
 
 // Build returns a complete valid suite.
 func Build(ctx context.Context, s *space.Space, opt Options) ([]space.Row, error) {
-	b := &builder{Space: s, ctx: ctx, rand: rng.Rand(opt.Seed), growth: opt.Growth}
+	b := &builder{Space: s, ctx: ctx, rand: rng.Rand(opt.Seed), growth: opt.Growth, fixed: len(opt.Fixed)}
 	b.initGrid()
 	for _, g := range s.Goals {
 		b.tables = append(b.tables, newTable(s, g, opt.Pair))
