@@ -12,7 +12,7 @@ import (
 // best of a few rows that lack only one of its symbols. Other rows stay open.
 
 // So many rows audition for a pair; fewer when the suite is too large to stay in the cache.
-var (
+const (
 	mostAuditions, leastAuditions = 16, 4
 	cachedBits                    = 1 << 26
 )
