@@ -4,12 +4,12 @@ package gen
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"time"
 
 	"github.com/covary/covary/gen/ipog"
 	"github.com/covary/covary/gen/space"
 	"github.com/covary/covary/internal/duo"
+	"github.com/covary/covary/internal/parallel"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver"
 )
@@ -53,9 +53,6 @@ type Result struct {
 
 // Generate returns a suite of valid rows that covers the goals.
 func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt Options) (Result, error) {
-	if opt.Jobs == 0 {
-		opt.Jobs = runtime.GOMAXPROCS(0)
-	}
 	if opt.Progress == nil {
 		opt.Progress = func(Progress) {}
 	}
@@ -72,7 +69,7 @@ func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt Optio
 	if err := checkSize(s); err != nil {
 		return Result{}, err
 	}
-	j := &job{Options: opt, ctx: ctx, space: s, pair: duo.New(opt.Jobs), bound: max(int(s.Floor()), len(opt.Fixed))}
+	j := &job{Options: opt, ctx: ctx, space: s, pair: duo.New(parallel.Workers(opt.Jobs)), bound: max(int(s.Floor()), len(opt.Fixed))}
 	defer j.pair.Close()
 	if err := j.build(); err != nil {
 		return Result{}, err

@@ -19,7 +19,7 @@ const (
 	mostWork            = 12e9
 )
 
-// Work is done in slices that double up to this size. Between them the searches compare notes.
+// Work is done in slices that grow by half, up to this size. Between them the searches compare notes.
 const firstSlice, longestSlice = 200_000, 400e6
 
 func (j *job) normalBudget() int64 {

@@ -190,15 +190,11 @@ func (o *orbitSearch) run(r *rng.Rand, b *budget, floor int) array {
 
 // pickUnmet returns a random unmet goal, or -1.
 func (o *orbitSearch) pickUnmet(r *rng.Rand) int {
-	for len(o.unmet) > 0 {
-		i, last := r.Intn(len(o.unmet)), len(o.unmet)-1
-		g := &o.goals[o.unmet[i]]
-		if g.count == 0 {
-			return int(o.unmet[i])
-		}
-		g.listed, o.unmet[i], o.unmet = false, o.unmet[last], o.unmet[:last]
-	}
-	return -1
+	return rng.Draw(r, &o.unmet, func(i int32) bool {
+		g := &o.goals[i]
+		g.listed = g.count == 0
+		return g.listed
+	})
 }
 
 // loss returns the weight of the goals that a change would break, less that of

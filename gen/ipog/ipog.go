@@ -1,9 +1,8 @@
 // Package ipog builds a suite by in-parameter-order growth with constraints (Yu,
 // Lei, Kacker and Kuhn's IPOG-C), never holding an invalid row.
 //
-// Each step adds one column. Horizontal growth
-// gives existing rows the symbol that covers most; vertical growth places the
-// tuples that are left, in free cells or in new rows.
+// Each step adds one column. Horizontal growth gives existing rows the symbol that
+// covers most; vertical growth places the tuples that are left, in free cells or in new rows.
 package ipog
 
 import (

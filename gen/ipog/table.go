@@ -76,7 +76,7 @@ func (t *table) layOut() int {
 // open fills the table for a step.
 func (t *table) open(step space.Column) {
 	t.step, t.uncovered = step, 0
-	size, words := int(step.End-step.First), bitset.Words(int(step.First))
+	size, words := step.Size(), bitset.Words(int(step.First))
 	for len(t.fits) < size+t.goal.Strength {
 		t.fits = append(t.fits, bitset.New(len(t.Symbols)))
 	}
@@ -113,7 +113,7 @@ func (t *table) largest() int { return int(tableWords(t.Space, t.goal)) }
 
 // fill sets the bits under a partial prefix. fits holds the symbols that may join it, which lie below limit.
 func (t *table) fill(place, offset, limit int, fits bitset.Set, prefix []symbol) {
-	size, words := int(t.step.End-t.step.First), bitset.Words(limit)
+	size, words := t.step.Size(), bitset.Words(limit)
 	if place >= 0 {
 		narrowed := t.fits[size+place]
 		for x := range fits[:words].All() {
@@ -164,7 +164,7 @@ func tableWords(s *space.Space, goal space.Goal) (most float64) {
 		vectors[shift] = make([]float64, goal.Strength-1)
 	}
 	for _, step := range s.Columns {
-		size, members := int(step.End-step.First), 0.0
+		size, members := step.Size(), 0.0
 		for x := step.First; x < step.End; x++ {
 			if goal.Members.Has(int(x)) {
 				members++

@@ -55,7 +55,7 @@ func (b *builder) walk(t *table, place, offset, limit int) {
 		}
 		return
 	}
-	size, at := int(b.step.End-b.step.First), len(t.offset)
+	size, at := b.step.Size(), len(t.offset)
 	for v := range size {
 		lane := t.lane(offset, v)
 		for w := range bitset.Words(limit) {

@@ -68,15 +68,11 @@ func (tb *table) excuseUncovered() {
 
 // pickUncovered returns the code of a random uncovered order, or -1.
 func (tb *table) pickUncovered(r *rng.Rand) int {
-	for len(tb.uncovered) > 0 {
-		i, last := r.Intn(len(tb.uncovered)), len(tb.uncovered)-1
-		c := &tb.cells[tb.uncovered[i]]
-		if c.count == 0 {
-			return int(tb.uncovered[i])
-		}
-		c.listed, tb.uncovered[i], tb.uncovered = false, tb.uncovered[last], tb.uncovered[:last]
-	}
-	return -1
+	return rng.Draw(r, &tb.uncovered, func(i int32) bool {
+		c := &tb.cells[i]
+		c.listed = c.count == 0
+		return c.listed
+	})
 }
 
 // raise adds weight to an order. Now and then it halves all weights, or old

@@ -33,3 +33,17 @@ func Shuffle[T any](r *Rand, s []T) {
 		s[i], s[j] = s[j], s[i]
 	}
 }
+
+// Draw returns a random item of a list that is pruned lazily, or -1 if none is left.
+// Items that it draws and that keep rejects are removed from the list.
+func Draw(r *Rand, list *[]int32, keep func(int32) bool) int {
+	for len(*list) > 0 {
+		s := *list
+		i, last := r.Intn(len(s)), len(s)-1
+		if keep(s[i]) {
+			return int(s[i])
+		}
+		s[i], *list = s[last], s[:last]
+	}
+	return -1
+}
