@@ -1,8 +1,6 @@
 package lang
 
 import (
-	"strings"
-
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang/acts"
 	"github.com/covary/covary/model"
@@ -24,16 +22,4 @@ func ReadClasses(name, written string) (model.Param, error) {
 	src := &text.Source{Name: name, Text: written}
 	p, err := acts.ReadClasses(src)
 	return p, src.Annotate(err)
-}
-
-// Recognise looks at the first whole lines of a file. It reports whether they may
-// start a model, and whether they surely start one that can list tests of its own.
-func Recognise(head []byte) (may, surely bool) {
-	content, err := text.Decode("", head)
-	if err != nil {
-		return false, false
-	}
-	f, err := choose(&text.Source{Text: content}, "")
-	may = err == nil && f.name != "pict" && f.name != "casa" // a table can pass for either
-	return may, acts.DetectXML(content) || acts.Detect(content) && strings.Contains(strings.ToLower(content), "[parameter")
 }

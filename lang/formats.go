@@ -15,14 +15,14 @@ import (
 // formats lists the readers in the order in which they are asked to recognise a
 // file: those with the surest signs come first.
 var formats = []format{
-	{"featureide", featureide.Detect, plain(featureide.Read)},
-	{"sxfm", sxfm.Detect, plain(sxfm.Read)},
-	{"acts-xml", acts.DetectXML, plain(acts.ReadXML)},
-	{"ctwedge", ctwedge.Detect, plain(ctwedge.Read)},
-	{"casa", casa.Detect, plain(casa.Read)},
-	{"dimacs", dimacs.Detect, plain(dimacs.Read)},
-	{"uvl", uvl.Detect, plain(uvl.Read)},
-	{"dpb", dpb.Detect, plain(dpb.Read)},
-	{"acts", acts.Detect, plain(acts.Read)},
-	{"pict", pict.Detect, readPICT},
+	{"featureide", 5, featureide.Detect, plain(featureide.Read)},
+	{"sxfm", 16, sxfm.Detect, plain(sxfm.Read)},
+	{"acts-xml", 11, acts.DetectXML, plain(acts.ReadXML)},
+	{"ctwedge", 20, ctwedge.Detect, plain(ctwedge.Read)},
+	{"casa", 1, casa.Detect, plain(casa.Read)},
+	{"dimacs", 10, dimacs.Detect, plain(dimacs.Read)},
+	{"uvl", 12, uvl.Detect, plain(uvl.Read)},
+	{"dpb", 16, dpb.Detect, plain(dpb.Read)},
+	{"acts", 16, acts.Detect, plain(acts.Read)},
+	{"pict", 16, pict.Detect, readPICT},
 }

@@ -5,7 +5,6 @@ package lang
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang/pict"
@@ -27,6 +26,7 @@ type Options struct {
 
 type format struct {
 	name   string
+	swell  int // bytes of memory for each byte of a typical large file
 	detect func(content string) bool
 	read   func(*text.Source, Options) (*model.Model, error)
 }
@@ -60,6 +60,9 @@ func Read(name string, data []byte, opts Options) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := src.CheckRoom(f.swell); err != nil {
+		return nil, err
+	}
 	m, err := f.read(src, opts)
 	if err == nil {
 		err = cmp.Or(check(name, m), checkClasses(m, opts.Classes))
@@ -68,27 +71,6 @@ func Read(name string, data []byte, opts Options) (*model.Model, error) {
 		return nil, src.Annotate(err)
 	}
 	return m, nil
-}
-
-func choose(src *text.Source, from string) (format, error) {
-	for _, f := range formats {
-		if strings.EqualFold(f.name, from) || from == "" && f.detect(src.Text) {
-			return f, nil
-		}
-	}
-	known := strings.Join(Formats(), ", ")
-	d := &model.Diagnostic{Pos: model.Pos{File: src.Name}}
-	switch {
-	case from != "":
-		d = model.Errorf(model.Pos{}, "unknown model format %q", from)
-		d.Hint = "the formats are " + known
-	case strings.TrimSpace(src.Text) == "":
-		d.Message = "the file is empty"
-	default:
-		d.Message = "this does not look like a model in any known format"
-		d.Hint = "name its format with --from: " + known
-	}
-	return format{}, d
 }
 
 // check applies the rules that hold for every format.

@@ -99,6 +99,23 @@ func TestCTWedgeConstraints(t *testing.T) {
 	})
 }
 
+func TestValuesThatOnlyLookAlikeMatch(t *testing.T) {
+	const values = "gift\u00a0voucher, caf\u00e9, a b, a  b"
+	cases := []meaning{
+		{`"gift voucher"`, "p = \"gift\u00a0voucher\""},
+		{"\"CAFE\u0301\"", "p = \"caf\u00e9\""},
+		{`"a  b"`, `p = "a  b"`},
+	}
+	checkMeanings(t, "p (enum): "+values+"\n[Constraint]\np = %s", cases)
+	checkMeanings(t, "p: "+values+"\n[p] = %s;", cases)
+}
+
+func TestLongestDeclaredNameWins(t *testing.T) {
+	checkMeanings(t, "[Parameter]\nslot 1 (bool)\nslot 12 (bool)\nslot 1 - 2 (bool)\nslot (bool)\n[Constraint]\n%s", []meaning{
+		{`slot 12 || slot 1 - 2 => slot 1 && slot`, `slot 12 || slot 1 - 2 => slot 1 && slot`},
+	})
+}
+
 func TestWordThatIsBothValueAndParameter(t *testing.T) {
 	checkMeanings(t, "Model M Parameters: a : {x, b} b : {x, y} Constraints: # %s #", []meaning{{`a = b`, `a = "b"`}})
 	checkMeanings(t, "a (enum): x, b\nb: x, y\n[Constraint]\n%s", []meaning{{`a = b`, `a = "x" && b = "x"`}})
@@ -123,6 +140,8 @@ func TestDeclarations(t *testing.T) {
 		"Size (GB) (int): [1], 3..5, ; -1":                             "Size (GB)/2 ^1 3 4 5 ~-1",
 		"[parameters] \n# c\nzip: 01, 02\nn: [1..2]\nb: False, [true]": "zip/0 01 02; n/2 1 2; b/1 false ^true",
 		"t (enum): \"a, b\", 5\" disk\nok (boolean)":                   "t/0 a, b 5\" disk; ok/1 false true",
+		"[Parameter]\n`a:b` : x, y\n`#c`: z":                           "a:b/0 x y; #c/0 z",
+		"A: x | y | z, y, w | z":                                       "A/0 x|z y w",
 		"[Weight]\na = y : 3\n[Parameter]\na: x, y":                    "a/0 x y*3",
 		"[Group]\nNum of Params: 2\nDomain Size: 2":                    "P0/0 v0 v1; P1/0 v0 v1",
 		"A: x | y (3), ~z\nB, <a>, g(x), h (0)":                        "A/0 x|y*3 ~z; B/0 x|y*3 ~z g(x) h (0)",
@@ -231,6 +250,7 @@ func TestWarnings(t *testing.T) {
 		"v: 3.1, 3.10":                             "stay different values",
 		"a: x\nb: x\n{a, b, A}":                    "counts once",
 		"f: f(2), g":                               "with a weight",
+		"a: x | y, y":                              `"y" already stands for "y"`,
 		"a: x, y,":                                 "an empty value",
 		"a @ 3: x\nb: x\nc: x":                     "covered at order 3",
 		"a (enum): x, y -- why":                    "a line of its own",
@@ -252,6 +272,7 @@ func TestLimits(t *testing.T) {
 		"sets":        fmt.Sprintf(actsFrame, strings.Repeat("count(", 40)+"a"+strings.Repeat(") in {0, 1}", 40)),
 		"range":       "a (int): -9000000000000000000..9000000000000000000",
 		"group":       "[Group]\nNum of Params: 99999999999\nDomain Size: 1",
+		"test set":    "[Group]\nNum of Params: 20000\nDomain Size: 1\n[Test Set]\nP0\n" + strings.Repeat("v0\n", 20_000),
 		"pict":        "a: 1\nIF " + strings.Repeat("NOT ", deep) + "[a] = 1 THEN [a] = 1;",
 	} {
 		_, err := lang.Read("m", []byte(source), lang.Options{})

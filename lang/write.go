@@ -22,7 +22,7 @@ var targets = []target{
 	{"acts", []string{".txt", ".acts"}, acts.Write},
 	{"acts-extended", nil, acts.WriteExtended},
 	{"acts-xml", []string{".xml"}, acts.WriteXML},
-	{"pict", []string{".pict"}, pict.Write},
+	{"pict", []string{".pict"}, writePICT},
 	{"ctwedge", []string{".ctw"}, ctwedge.Write},
 	{"uvl", []string{".uvl"}, uvl.Write},
 	{"dimacs", []string{".dimacs", ".cnf"}, writeDIMACS},
@@ -58,6 +58,15 @@ func Write(m *model.Model, format string) (text string, warnings []model.Diagnos
 		}
 	}
 	return "", nil, noTarget(model.Pos{}, "cannot write models in the format %q", format)
+}
+
+// writePICT warns of a first name such as "size (int)", since PICT's files have no sign of their own.
+func writePICT(m *model.Model) (string, []model.Diagnostic, error) {
+	text, warnings, err := pict.Write(m)
+	if err == nil && Detect(text) != "pict" {
+		warnings = append(warnings, *model.Errorf(m.Params[0].Pos, "with this name the result looks like another format; read it with --from pict"))
+	}
+	return text, warnings, err
 }
 
 func noTarget(pos model.Pos, format string, args ...any) error {

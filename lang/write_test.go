@@ -99,7 +99,7 @@ func TestUnusualTextSurvivesOrIsRefused(t *testing.T) {
 	unusual := []string{
 		"a b", "größe", "日本語", "x-y", "3D", "1", "3.10", "1e3", "true", "not", "in", "count", "and", "step", "Model", "IF", "NOT x",
 		"# n", "-- n", "// n", "a:b", "a,b", "a;b", `a"b`, "a'b", `a\`, "a`b", "[a]", "a]", "{a}", "(a)", "f(2)", "a (int)", "a (int): b",
-		"~a", "a|b", "<other>", "$a", "a @ 2", "*", "", " a", "a\nb", "a&<b>", "a=b", "a#b", "a/*b", "other", "Z", "1..3",
+		"~a", "a|b", "<other>", "$a", "a @ 2", "*", "", " a", "a\nb", "a&<b>", "a=b", "a#b", "a/*b", "other", "Z", "1..3", "a\tb", "a  b", "a\u00a0b", "N/A", "-1", "+1", "1.", "007", "0x10", "a #b", "a -- b", "&amp;", "]]>", "THEN", "a THEN b",
 	}
 	for _, format := range []string{"acts", "acts-extended", "acts-xml", "pict", "ctwedge"} {
 		kept := 0
@@ -116,12 +116,16 @@ func TestUnusualTextSurvivesOrIsRefused(t *testing.T) {
 				if as[0] == "other" {
 					continue
 				}
-				written, _, err := lang.Write(m, format)
+				written, warnings, err := lang.Write(m, format)
 				if _, refused := errors.AsType[*model.Diagnostic](err); refused {
 					continue
 				}
 				kept++
-				back := mustReadAs(t, format, written)
+				from := ""
+				if strings.Contains(fmt.Sprint(warnings), "--from "+format) {
+					from = format
+				}
+				back := mustReadAs(t, from, written)
 				if hints := format == "acts-extended"; !maps.Equal(described(m), described(back)) || declared(m, hints) != declared(back, hints) {
 					t.Errorf("%s changes %q:\n%s", format, as, written)
 				}
@@ -193,6 +197,16 @@ func TestWriteRefusesOrWarns(t *testing.T) {
 		_, warnings, err := lang.Write(mustRead(t, c.source), c.format)
 		if (err == nil) != (c.refusal == "") || !strings.Contains(fmt.Sprint(err), c.refusal) || !strings.Contains(fmt.Sprint(warnings), c.warning) {
 			t.Errorf("%s of %q: got %v and %v", c.format, c.source, err, warnings)
+		}
+	}
+}
+
+func TestACTSGetsNoArithmeticThatOverflowsJava(t *testing.T) {
+	for constraint, kept := range map[string]bool{"a * a % 7 = 4": false, "a * a > 5": false, "(a + a) % 7 = 4": true} {
+		m := mustRead(t, "a (int): 2, 100000\n[Constraint]\n"+constraint)
+		written, _, err := lang.Write(m, "acts")
+		if err != nil || strings.ContainsAny(written, "*+") != kept || !maps.Equal(described(m), described(mustRead(t, written))) {
+			t.Errorf("%s became (%v):\n%s", constraint, err, written)
 		}
 	}
 }

@@ -102,10 +102,10 @@ func (b *Bound) domain(c *sheetColumn) model.Param {
 	spelt, merged := map[string]string{}, false
 	for _, cell := range c.texts {
 		cell = strings.TrimSpace(cell)
-		switch first, met := spelt[fold(cell)]; {
+		switch first, met := spelt[text.Fold(cell)]; {
 		case IsFree(cell):
 		case !met:
-			spelt[fold(cell)], texts = cell, append(texts, cell)
+			spelt[text.Fold(cell)], texts = cell, append(texts, cell)
 		case first != cell && !merged:
 			merged = true
 			b.Notes = append(b.Notes, model.Diagnostic{

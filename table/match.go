@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/model"
 )
@@ -89,8 +87,7 @@ func (m *Matcher) Setting(written string) (model.Setting, error) {
 		return model.Setting{Param: p, Value: model.True}, nil
 	}
 	// Names and values may hold "=" themselves, so try each.
-	name, _, _ := strings.Cut(written, "=")
-	fault := m.UnknownParam(model.Pos{}, name)
+	var fault *model.Diagnostic
 	for i := range len(written) {
 		if written[i] != '=' {
 			continue
@@ -101,6 +98,9 @@ func (m *Matcher) Setting(written string) (model.Setting, error) {
 			}
 			fault = m.UnknownValue(model.Pos{}, p, written[i+1:])
 		}
+	}
+	if name, _, _ := strings.Cut(written, "="); fault == nil {
+		fault = m.UnknownParam(model.Pos{}, name)
 	}
 	return model.Setting{}, fault
 }
@@ -128,7 +128,7 @@ func (m *Matcher) UnknownValue(pos model.Pos, p int, cell string) *model.Diagnos
 }
 
 func boolean(cell string) (int, bool) {
-	switch fold(cell) {
+	switch text.Fold(cell) {
 	case "true", "1", "yes", "y", "on", "+":
 		return model.True, true
 	case "false", "0", "no", "n", "off", "-":
@@ -179,7 +179,7 @@ func (s spellings) add(name string, position int) {
 		return
 	}
 	s.exact[name] = position
-	key := fold(name)
+	key := text.Fold(name)
 	if other, taken := s.folded[key]; taken && other != position {
 		position = -1
 	}
@@ -192,12 +192,7 @@ func (s spellings) find(name string) (int, bool) {
 		position, ok = s.exact[strings.TrimSpace(name)]
 	}
 	if !ok {
-		position, ok = s.folded[fold(name)]
+		position, ok = s.folded[text.Fold(name)]
 	}
 	return max(position, 0), ok && position >= 0
-}
-
-// fold drops letter case, composes accents, and makes every run of blanks of any kind one space.
-func fold(name string) string {
-	return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(name), " ")))
 }

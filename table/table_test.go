@@ -189,7 +189,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestHeaderIsFoundWithoutAModel(t *testing.T) {
 	for name, content := range asSaved {
 		r, err := NewReader("tests", strings.NewReader(content), ReadOptions{})
-		if err != nil || !slices.ContainsFunc(r.Header, func(name string) bool { return fold(name) == "qty" }) {
+		if err != nil || !slices.ContainsFunc(r.Header, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), "qty") }) {
 			t.Errorf("%s: got %+v (%v)", name, r, err)
 		}
 	}

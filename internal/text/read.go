@@ -15,6 +15,11 @@ func tooLarge(name string) error {
 	return model.Limitf(model.Pos{File: name}, "the file is larger than %d MiB; %s", model.MaxFileBytes>>20, smallerFile)
 }
 
+// CheckRoom refuses a file that would not fit in memory at swell times its size.
+func (s *Source) CheckRoom(swell int) error {
+	return memory.Check(float64(swell)*float64(len(s.Text)), smallerFile)
+}
+
 // ReadAll is io.ReadAll, except that it refuses what is past the size limit, or would not fit in memory.
 func ReadAll(name string, r io.Reader) ([]byte, error) {
 	next := int64(bytes.MinRead)

@@ -53,10 +53,11 @@ func newWriter(m *model.Model, name string, holds export.Parts, extended bool) (
 	return w, err
 }
 
-// fitsJavaInt reports whether ACTS can compute a term without overflow.
+// fitsJavaInt reports whether ACTS can compute a term in 32 bits. Sums and
+// products wrap around without harm until they are compared or divided.
 func fitsJavaInt(m *model.Model, term *model.Expr) bool {
-	if !term.IsComparison() {
-		return true // its comparison answers for it
+	if !term.IsComparison() && term.Op != model.OpDiv && term.Op != model.OpMod {
+		return true
 	}
 	fits := true
 	for _, side := range term.Args {

@@ -3,6 +3,7 @@ package acts
 import (
 	"strings"
 
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/table"
@@ -31,12 +32,15 @@ func (r *reader) testSet(lines []text.Span) error {
 	if len(lines) == 0 {
 		return nil
 	}
-	t, first := r.newTests(), cells(lines[0])
+	t, first, start := r.newTests(), cells(lines[0]), lines[0].Offset
 	if t.isHeader(first) {
 		if err := t.name(first); err != nil {
 			return err
 		}
 		lines = lines[1:]
+	}
+	if err := t.checkSize(start, len(lines)); err != nil {
+		return err
 	}
 	for _, line := range lines {
 		if err := t.add(line.Offset, cells(line)); err != nil {
@@ -108,11 +112,18 @@ func (t *tests) name(names []text.Span) error {
 	return nil
 }
 
+// checkSize refuses more rows than there is room for, before any is read.
+func (t *tests) checkSize(offset, rows int) error {
+	const advice = "move the test set to a file of its own"
+	cells := float64(len(t.Model.Tests)+rows) * float64(len(t.Model.Params))
+	if cells > model.MaxListedCells {
+		return model.Limitf(t.Source.Pos(offset), "the test set has more than %d cells; %s", model.MaxListedCells, advice)
+	}
+	return memory.Check(2*cells, advice)
+}
+
 func (t *tests) add(offset int, cells []text.Span) error {
 	m, place := t.Model, t.Source.Pos(offset)
-	if (len(m.Tests)+1)*len(m.Params) > model.MaxListedCells {
-		return model.Limitf(place, "the test set has more than %d cells; move it to a file of its own", model.MaxListedCells)
-	}
 	if cells = trimCells(cells, len(t.columns)); len(cells) != len(t.columns) {
 		return t.hinted(offset, "write * for a free cell", "this test has %d values for %d columns", len(cells), len(t.columns))
 	}

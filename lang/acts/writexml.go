@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"slices"
+	"strings"
 
 	"github.com/covary/covary/lang/export"
 	"github.com/covary/covary/model"
@@ -37,7 +38,7 @@ func WriteXML(m *model.Model) (string, []model.Diagnostic, error) {
 	}
 	w.WriteString("  </Relations>\n  <Constraints>\n")
 	for _, c := range w.constraints {
-		fmt.Fprintf(w, "    <Constraint text=\"%s\">\n      <Parameters>", html.EscapeString(w.Print(m, c.Expr)))
+		fmt.Fprintf(w, "    <Constraint text=\"%s\">\n      <Parameters>", attributeText(w.Print(m, c.Expr)))
 		for _, p := range c.Expr.Params() {
 			w.WriteString(`<Parameter name="` + m.Params[p].Name + `"/>`)
 		}
@@ -50,6 +51,9 @@ func WriteXML(m *model.Model) (string, []model.Diagnostic, error) {
 	w.WriteString("</System>\n")
 	return w.String(), w.warnings, nil
 }
+
+// attributeText also escapes a tab, which a reader of XML would make a space.
+func attributeText(s string) string { return strings.ReplaceAll(html.EscapeString(s), "\t", "&#9;") }
 
 func isValid(v *model.Value) bool { return v.Role == model.Valid }
 

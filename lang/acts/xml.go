@@ -205,6 +205,9 @@ func (r *reader) xmlTests(root *xmltree.Element) error {
 		return nil
 	}
 	t := r.newTests()
+	if err := t.checkSize(tests[0].Offset, len(tests)); err != nil {
+		return err
+	}
 	if names := contents(root.Find("Header", "Value")); len(names) > 1 {
 		if err := t.name(names[1:]); err != nil {
 			return err

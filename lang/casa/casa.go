@@ -73,9 +73,10 @@ func clauses(src *text.Source, m *model.Model) error {
 	for p := range m.Params {
 		firsts[p+1] = firsts[p] + int64(len(m.Params[p].Values))
 	}
+	const swell = 25 // bytes of memory for each of the file
 	in := newNumbers(src)
-	if in.rest.Text == "" {
-		return nil
+	if err := src.CheckRoom(swell); err != nil || in.rest.Text == "" {
+		return err
 	}
 	for left := in.next("the number of clauses"); left > 0 && in.err == nil; left-- {
 		length := in.next("the length of a clause")

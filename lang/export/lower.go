@@ -24,7 +24,7 @@ func (t *Target) Lower(m *model.Model, constraints []model.Constraint) ([]model.
 	for _, c := range constraints {
 		e := l.condition(c.Expr)
 		if !l.spend(0) {
-			return nil, t.Refusef(c.Pos, "this constraint: spelt out case by case, the model would have more than %d terms", model.MaxExpansion)
+			return nil, model.Limitf(c.Pos, "%s cannot express this constraint: spelt out case by case, the model would have more than %d terms; use fewer values, or the format acts-extended", t.Name, model.MaxExpansion)
 		}
 		parts := []*model.Expr{e}
 		switch {

@@ -106,12 +106,6 @@ func (s *Scope) name(n *Node) (*model.Expr, error) {
 	return nil, s.Source.Errorf(n.Offset, "%q holds text, so it can only be compared with a value or a parameter like it", n.Text)
 }
 
-// Truth reads "true" or "false" in any letter case.
-func Truth(s string) (truth, ok bool) {
-	truth = strings.EqualFold(s, "true")
-	return truth, truth || strings.EqualFold(s, "false")
-}
-
 // Constant is the condition that always or never holds.
 func Constant(truth bool) *model.Expr {
 	if truth {

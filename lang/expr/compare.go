@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/model"
 )
 
@@ -138,6 +139,11 @@ func (s *Scope) equals(p int, literal *Node) (*model.Expr, error) {
 	}
 	numeric := len(found) == 0 && literal.Op == Number && allNumbers(param)
 	e, err := s.where(p, literal, func(value string) bool { return s.orders(model.OpEq, value, literal.Text, numeric) })
+	if err == nil && e.Op == model.OpFalse && !numeric {
+		// An editor may have put in another kind of blank, or spelt an accent apart.
+		even := text.Even(literal.Text)
+		e, err = s.where(p, literal, func(value string) bool { return s.orders(model.OpEq, text.Even(value), even, false) })
+	}
 	if err != nil || e.Op != model.OpFalse {
 		return e, err
 	}

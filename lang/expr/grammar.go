@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"strconv"
@@ -25,23 +24,30 @@ type Grammar[G any] struct {
 
 // Parse reads the scanner's next statement.
 func (g *Grammar[G]) Parse(s *Scanner) (*G, error) {
-	g.once.Do(func() {
-		g.parser = participle.MustBuild[G](participle.Lexer(tokenTypes{}), participle.CaseInsensitive("Name"))
-	})
 	tokens, err := s.load()
 	if err != nil {
 		return nil, err
 	}
-	statement, err := g.parser.ParseFromLexer(tokens)
-	if err == nil {
-		return statement, nil
+	statement, err := g.parse(tokens)
+	if err != nil {
+		return nil, g.explain(s, err)
 	}
-	// Of a Parseable at the root, participle keeps only the error's text.
-	if root, ok := any(new(G)).(*Node); ok {
-		tokens.LoadCheckpoint(s.window.start)
-		err = cmp.Or(root.Parse(tokens), err)
+	return statement, nil
+}
+
+func (g *Grammar[G]) parse(tokens *lexer.PeekingLexer) (*G, error) {
+	statement := new(G)
+	if root, ok := any(statement).(*Node); ok { // which needs no reflection
+		err := root.Parse(tokens)
+		if err == nil && !tokens.Peek().EOF() {
+			err = &participle.UnexpectedTokenError{Unexpected: *tokens.Peek()}
+		}
+		return statement, err
 	}
-	return nil, g.explain(s, err)
+	g.once.Do(func() {
+		g.parser = participle.MustBuild[G](participle.Lexer(tokenTypes{}), participle.CaseInsensitive("Name"))
+	})
+	return g.parser.ParseFromLexer(tokens)
 }
 
 // explain rewords a parser's error, since participle's own name Go types.

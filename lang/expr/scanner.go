@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -206,22 +205,6 @@ func startsWithDigit(s string) bool { return s != "" && '0' <= s[0] && s[0] <= '
 
 func isExponentSign(s string, i int) bool {
 	return (s[i] == '-' || s[i] == '+') && s[i-1]|0x20 == 'e' && strings.Trim(s[:i-1], "0123456789.") == ""
-}
-
-// Float reads a number in decimal, exponent or hexadecimal notation.
-func Float(s string) (float64, bool) {
-	if len(s) == 1 && startsWithDigit(s) {
-		return float64(s[0] - '0'), true
-	}
-	digits := strings.TrimLeft(s, "+-.")
-	if !startsWithDigit(digits) || strings.Contains(s, "_") {
-		return 0, false
-	}
-	if len(digits) > 2 && digits[1]|0x20 == 'x' {
-		s += "p0"
-	}
-	f, err := strconv.ParseFloat(s, 64)
-	return f, err == nil
 }
 
 // word returns the length of the bare name that s starts with.

@@ -3,7 +3,6 @@ package expr
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/covary/covary/internal/text"
@@ -31,7 +30,7 @@ type Scope struct {
 	Extension func(*Node) (*model.Expr, error)
 
 	params   map[string]int
-	long     map[string][]string      // names that are more than a word, by their first word
+	long     map[string][]int         // the lengths of names that are more than a word, by their first word
 	values   map[int]map[string][]int // of large parameters, by lower-case text
 	settings [][]*model.Expr          // shared leaves: for each value, OpIs and its negation
 	declared int                      // values of all parameters
@@ -41,7 +40,7 @@ type Scope struct {
 
 // NewScope returns a scope that holds the parameters that m has so far.
 func NewScope(src *text.Source, m *model.Model, rules Rules) *Scope {
-	s := &Scope{Rules: rules, Model: m, Source: src, params: make(map[string]int, cap(m.Params))}
+	s := &Scope{Rules: rules, Model: m, Source: src, params: make(map[string]int, cap(m.Params)), long: map[string][]int{}}
 	for p := range m.Params {
 		s.index(p)
 	}
@@ -58,23 +57,20 @@ func (s *Scope) key(name string) string {
 func (s *Scope) index(p int) {
 	name := s.Model.Params[p].Name
 	s.params[s.key(name)] = p
-	if n := new(Dialect).word(name); 0 < n && n < len(name) {
-		if s.long == nil {
-			s.long = map[string][]string{}
-		}
-		s.long[name[:n]] = append(s.long[name[:n]], name)
+	if n := new(Dialect).word(name); 0 < n && n < len(name) && !slices.Contains(s.long[name[:n]], len(name)) {
+		s.long[name[:n]] = append(s.long[name[:n]], len(name))
 	}
 }
 
 // longName returns the length of the longest name that rest starts with and
 // that goes on past its first word, of n bytes; or zero.
 func (s *Scope) longName(rest string, n int) (length int) {
-	if s == nil || s.long == nil {
+	if s == nil {
 		return 0
 	}
-	for _, name := range s.long[rest[:n]] {
-		if after, ok := strings.CutPrefix(rest, name); ok && new(Dialect).word(after) == 0 {
-			length = max(length, len(name))
+	for _, size := range s.long[rest[:n]] {
+		if length < size && size <= len(rest) && s.Find(rest[:size]) >= 0 && new(Dialect).word(rest[size:]) == 0 {
+			length = size
 		}
 	}
 	return length
@@ -206,51 +202,4 @@ func (s *Scope) fault(offset int, hint, format string, args ...any) *model.Diagn
 // Warnf adds a warning to the model.
 func (s *Scope) Warnf(offset int, format string, args ...any) {
 	s.Model.Warnings = append(s.Model.Warnings, *s.Source.Errorf(offset, format, args...))
-}
-
-// Integer reads a whole number in decimal.
-func Integer(s string) (int64, bool) {
-	if !startsWithDigit(strings.TrimLeft(s, "+-")) {
-		return 0, false // spares ParseInt's error value
-	}
-	n, err := strconv.ParseInt(s, 10, 64)
-	return n, err == nil && n != model.NaN
-}
-
-// Range appends the integers from first to last, step apart, to a parameter's values.
-func Range(p *model.Param, first, last, step int64) error {
-	if first > last || step <= 0 {
-		return model.Errorf(p.Pos, "the range from %d to %d of %q holds no value", first, last, p.Name)
-	}
-	steps := uint64(last-first) / uint64(step)
-	if steps >= uint64(max(model.MaxValues-len(p.Values), 0)) {
-		return model.Limitf(p.Pos, "%q has more than %d values; list those that matter", p.Name, model.MaxValues)
-	}
-	for i := range int64(steps) + 1 {
-		n := first + i*step
-		p.Values = append(p.Values, model.Value{Text: strconv.FormatInt(n, 10), Int: n})
-	}
-	return nil
-}
-
-// Repeated returns the position of the first value that equals an earlier one, or -1.
-func Repeated(p *model.Param, rules Rules) int {
-	type key struct {
-		text   string
-		number int64
-	}
-	seen := map[key]bool{}
-	for v := range p.Values {
-		k := key{number: p.Values[v].Int}
-		if p.Kind != model.Int {
-			if k.text = p.Values[v].Text; !rules.ExactValues {
-				k.text = strings.ToLower(k.text)
-			}
-		}
-		if seen[k] {
-			return v
-		}
-		seen[k] = true
-	}
-	return -1
 }

@@ -42,6 +42,7 @@ func (r *reader) parameter(line text.Span) error {
 	if p.Values, err = r.distinct(entries); err != nil {
 		return err
 	}
+	r.dropTakenAliases(&p)
 	r.setKind(&p)
 	return r.Declare(p)
 }
@@ -136,6 +137,28 @@ func (r *reader) distinct(entries []entry) ([]model.Value, error) {
 		values = append(values, e.Value)
 	}
 	return values, nil
+}
+
+// dropTakenAliases leaves out an alias that a suite would show as another value.
+func (r *reader) dropTakenAliases(p *model.Param) {
+	if !slices.ContainsFunc(p.Values, func(v model.Value) bool { return v.Aliases != nil }) {
+		return
+	}
+	owner := map[string]int{}
+	for v := range p.Values {
+		owner[p.Values[v].Text] = v
+	}
+	for v := range p.Values {
+		var kept []string
+		for _, alias := range p.Values[v].Aliases {
+			if other, taken := owner[alias]; taken && other != v {
+				r.Model.Warnings = append(r.Model.Warnings, *model.Errorf(p.Pos, "%q already stands for %q, so it is no alias of %q", alias, p.Values[other].Text, p.Values[v].Text))
+				continue
+			}
+			owner[alias], kept = v, append(kept, alias)
+		}
+		p.Values[v].Aliases = kept
+	}
 }
 
 // setKind makes a parameter of different whole numbers an Int, and one of
