@@ -11,7 +11,7 @@ import (
 
 const (
 	benRound   = 10      // top suspects that get a test in one round
-	maxMinimal = 200_000 // suspects kept from one failing test on; bounds memory
+	maxMinimal = 1 << 20 // suspects kept; bounds memory
 )
 
 // minimal returns the suspicious combinations of which no part is suspicious:
@@ -21,13 +21,14 @@ func (a *Analysis) minimal(ctx context.Context) ([]model.Tuple, error) {
 	var found []model.Tuple
 	open := fullSet(a.Failed)
 	shared := make(set, len(open))
+	full := func(int) bool { return len(found) >= maxMinimal }
 	for size := 1; size <= len(a.locator.inputs) && a.locator.affordable(e, size) && (size <= a.locator.options.Strength || open.Count() > 0); size++ {
 		wanted := fullSet(a.Failed)
 		if size > a.locator.options.Strength {
 			wanted = slices.Clone(open)
 		}
 		err := a.locator.scan(ctx, e, size, func(s *scan) {
-			if meet(shared, s.failures, wanted); len(s.params) < size || shared.Count() == 0 {
+			if meet(shared, s.failures, wanted); len(s.params) < size || shared.Count() == 0 || full(0) {
 				return
 			}
 			t := pick(e.failed[s.failure], s.params)
@@ -38,7 +39,7 @@ func (a *Analysis) minimal(ctx context.Context) ([]model.Tuple, error) {
 			}
 			found = append(found, t)
 			subtract(open, s.failures)
-		}, func(int) bool { return len(found) > maxMinimal })
+		}, full)
 		if err != nil {
 			return nil, err
 		}
@@ -134,7 +135,7 @@ func (a *Analysis) ben(ctx context.Context) (finding, error) {
 	var causes, others []model.Tuple
 	failsCalmly := func(t model.Tuple) bool {
 		row := l.complete(t, calmest)
-		return row != nil && e.results[Key(row)] == Fail && !slices.ContainsFunc(causes, row.Holds)
+		return row != nil && e.results[row.Key()] == Fail && !slices.ContainsFunc(causes, row.Holds)
 	}
 	for _, t := range a.benRank(suspects, rho) {
 		if explainsMore(t) && e.failures(t).Count() > 1 && (a.failedAlone(t, suspects) || failsCalmly(t)) {

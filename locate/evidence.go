@@ -1,7 +1,6 @@
 package locate
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"github.com/covary/covary/internal/bitset"
@@ -12,9 +11,9 @@ import (
 type Result uint8
 
 const (
-	Pass  Result = iota
-	Fail         //
-	Flaky        // it both passed and failed, so it is evidence of neither
+	Pass Result = iota
+	Fail
+	Flaky // it both passed and failed, so it is evidence of neither
 )
 
 func (r Result) String() string { return [...]string{"pass", "fail", "flaky"}[r] }
@@ -23,15 +22,6 @@ func (r Result) String() string { return [...]string{"pass", "fail", "flaky"}[r]
 type Test struct {
 	Row    model.Row
 	Result Result
-}
-
-// Key returns a map key that is the same for equal rows.
-func Key(row model.Row) string {
-	b := make([]byte, 0, 2*len(row))
-	for _, v := range row {
-		b = binary.LittleEndian.AppendUint16(b, v)
-	}
-	return string(b)
 }
 
 // evidence is the distinct tests, in the order given, indexed by value.
@@ -45,7 +35,7 @@ func newEvidence(m *model.Model, tests []Test) *evidence {
 	e := &evidence{results: make(map[string]Result, len(tests))}
 	var distinct []model.Row
 	for _, t := range tests {
-		key := Key(t.Row)
+		key := t.Row.Key()
 		if before, ok := e.results[key]; !ok {
 			e.results[key] = t.Result
 			distinct = append(distinct, t.Row)
@@ -55,7 +45,7 @@ func newEvidence(m *model.Model, tests []Test) *evidence {
 	}
 	lists := [...]*[]model.Row{Pass: &e.passed, Fail: &e.failed, Flaky: &e.flaky}
 	for _, row := range distinct {
-		list := lists[e.results[Key(row)]]
+		list := lists[e.results[row.Key()]]
 		*list = append(*list, row)
 	}
 	e.passing, e.failing = index(m, e.passed), index(m, e.failed)
@@ -84,7 +74,7 @@ func index(m *model.Model, rows []model.Row) [][]set {
 }
 
 func (e *evidence) tested(row model.Row) bool {
-	_, ok := e.results[Key(row)]
+	_, ok := e.results[row.Key()]
 	return ok
 }
 

@@ -21,7 +21,7 @@ func (w *wishlist) ask(e *evidence, row model.Row) (result Result, known bool) {
 	if row == nil {
 		return Flaky, true
 	}
-	key := Key(row)
+	key := row.Key()
 	result, known = e.results[key]
 	if !known && !w.asked[key] {
 		w.rows = append(w.rows, row)
@@ -43,7 +43,7 @@ func (a *Analysis) replay(ctx context.Context, procedure func(model.Row, *wishli
 		if err := ctx.Err(); err != nil {
 			return found, err
 		}
-		if wanted.asked[Key(row)] || slices.ContainsFunc(found.ranked, row.Holds) {
+		if wanted.asked[row.Key()] || slices.ContainsFunc(found.ranked, row.Holds) {
 			continue
 		}
 		params, done := procedure(row, &wanted)

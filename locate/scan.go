@@ -2,7 +2,6 @@ package locate
 
 import (
 	"context"
-	"slices"
 
 	"github.com/covary/covary/internal/bitset"
 )
@@ -24,13 +23,14 @@ type scan struct {
 	split    int       // of which passing tests take the first
 	prefixes []set     // for each depth, the passing and earlier failing tests that hold the prefix
 	holders  []set     // for each depth, the failing tests that do
+	sieve    []int     // room for the result of unblocked
 }
 
 // scan visits every suspicious combination of up to order values once, in a
 // fixed order. It passes over the failing tests for which skip, if set, reports true.
 func (l *Locator) scan(ctx context.Context, e *evidence, order int, visit func(*scan), skip func(failure int) bool) error {
 	split, failWords := bitset.Words(len(e.passed)), bitset.Words(len(e.failed))
-	s := &scan{inputs: l.inputs, order: order, visit: visit, split: split, width: split + failWords}
+	s := &scan{inputs: l.inputs, order: order, visit: visit, split: split, width: split + failWords, sieve: make([]int, len(l.inputs))}
 	for range order + 1 {
 		s.prefixes = append(s.prefixes, make(set, s.width))
 		s.holders = append(s.holders, make(set, failWords))
@@ -57,37 +57,55 @@ func (l *Locator) scan(ctx context.Context, e *evidence, order int, visit func(*
 // extend tries each input from the given one on after the current prefix.
 func (s *scan) extend(from int, prior float64) {
 	depth := len(s.params)
-	prefix, last := s.prefixes[depth], depth+1 == s.order
 	s.params = append(s.params, 0)
-	for i := from; i < len(s.inputs); i++ {
-		column := s.blockers[i*s.width:][:len(prefix)]
-		var blocked uint64
-		for w := 0; w < len(prefix) && blocked == 0; w++ {
-			blocked = prefix[w] & column[w]
-		}
-		if blocked != 0 && last {
-			continue
-		}
-		s.params[depth] = s.inputs[i]
-		meet(s.holders[depth+1], s.holders[depth], column[s.split:])
-		if blocked == 0 {
-			s.failures, s.prior = s.holders[depth+1], prior*s.priors[i]
+	if depth+1 == s.order {
+		for _, i := range s.unblocked(from, s.prefixes[depth]) {
+			s.choose(depth, i, prior)
 			s.visit(s)
 		}
-		if !last {
-			meet(s.prefixes[depth+1], prefix, column)
+	} else {
+		for i := from; i < len(s.inputs); i++ {
+			s.choose(depth, i, prior)
+			if meet(s.prefixes[depth+1], s.prefixes[depth], s.blockers[i*s.width:]); first(s.prefixes[depth+1]) < 0 {
+				s.visit(s)
+			}
 			s.extend(i+1, prior*s.priors[i])
 		}
 	}
 	s.params = s.params[:depth]
 }
 
-const (
-	// maxScan bounds the combinations that one scan looks at, to about a second.
-	maxScan = 3e8
-	// maxClasses bounds memory, at about 100 bytes a class.
-	maxClasses = 1 << 20
-)
+// choose ends the combination with input i, after a prefix of this depth and prior.
+func (s *scan) choose(depth, i int, prior float64) {
+	meet(s.holders[depth+1], s.holders[depth], s.blockers[i*s.width+s.split:])
+	s.params[depth], s.failures, s.prior = s.inputs[i], s.holders[depth+1], prior*s.priors[i]
+}
+
+// unblocked returns the inputs, from the given one on, whose value none of some tests holds.
+// Most of a scan is spent here, on answers that no branch could predict, so it sifts without one.
+func (s *scan) unblocked(from int, tests set) []int {
+	left, blockers, width := s.sieve[from:], s.blockers, s.width
+	for k := range left {
+		left[k] = from + k
+	}
+	for w := 0; w < len(tests) && len(left) > 0; w++ {
+		word := tests[w]
+		if word == 0 {
+			continue
+		}
+		kept := 0
+		for _, i := range left {
+			if left[kept] = i; blockers[i*width+w]&word == 0 {
+				kept++
+			}
+		}
+		left = left[:kept]
+	}
+	return left
+}
+
+// maxScan bounds the combinations that one scan looks at, to about a second.
+const maxScan = 3e8
 
 // affordable reports whether a scan up to this order stays within maxScan.
 func (l *Locator) affordable(e *evidence, order int) bool {
@@ -99,82 +117,4 @@ func (l *Locator) affordable(e *evidence, order int) bool {
 		total += cost
 	}
 	return order <= 1 || total <= maxScan
-}
-
-// class is the suspicious combinations that exactly the same failing tests
-// hold. The results say the same about each, so a class is weighed as one.
-type class struct {
-	failures set
-	prior    float64 // that one or more of its combinations is a cause
-	sum      float64 // of its combinations' priors
-	lift     float64 // posterior over prior, the same for each of its combinations
-}
-
-// classes finds a class by its failing tests.
-type classes struct {
-	list    []*class
-	byHash  map[uint64]*class
-	recent  [1 << 12]recentClass // most lookups are for a few classes, and this is quicker than the map
-	members int
-}
-
-type recentClass struct {
-	key   uint64
-	class *class
-}
-
-func (c *classes) of(failures set) *class {
-	key := hash(failures)
-	r := &c.recent[key%uint64(len(c.recent))]
-	if r.key == key && r.class != nil {
-		return r.class
-	}
-	if r.key, r.class = key, c.byHash[key]; r.class == nil {
-		r.class = &class{failures: slices.Clone(failures)}
-		c.byHash[key] = r.class
-		c.list = append(c.list, r.class)
-	}
-	return r.class
-}
-
-func (c *classes) add(failures set, prior float64) {
-	k := c.of(failures)
-	k.prior += prior * (1 - k.prior)
-	k.sum += prior
-	c.members++
-}
-
-// unexplained returns the failing tests, of so many, that hold no suspicious combination.
-func (c *classes) unexplained(failed int) set {
-	left := fullSet(failed)
-	for _, k := range c.list {
-		subtract(left, k.failures)
-	}
-	return left
-}
-
-// classify sorts the suspicious combinations into classes, and returns the
-// order that it reached: lower than asked where the work would be too much,
-// higher where some failure has no smaller explanation.
-func (l *Locator) classify(ctx context.Context, e *evidence) (*classes, int, error) {
-	order := l.order
-	for !l.affordable(e, order) {
-		order--
-	}
-	for ceiling := len(l.inputs); ; {
-		c := &classes{byHash: map[uint64]*class{}}
-		tooMany := func(int) bool { return order > 1 && len(c.list) > maxClasses }
-		if err := l.scan(ctx, e, order, func(s *scan) { c.add(s.failures, s.prior) }, tooMany); err != nil {
-			return nil, 0, err
-		}
-		switch {
-		case tooMany(0):
-			order--
-			ceiling = order
-		case order < ceiling && c.unexplained(len(e.failed)).Count() > 0 && l.affordable(e, order+1):
-			order++
-		default:
-			return c, order, nil
-		}
-	}
 }

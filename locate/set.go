@@ -38,8 +38,8 @@ func subtract(s, t set) {
 // hash tells sets apart: without fail up to 64 tests, and beyond with odds of 2^64 to one.
 func hash(s set) uint64 {
 	var h uint64
-	for _, w := range s {
-		h = rng.Mix(h ^ w + 0x9e3779b97f4a7c15)
+	for i, w := range s {
+		h += rng.Mix(w + uint64(i)*0x9e3779b97f4a7c15) // a sum, so that no word waits for the one before
 	}
 	return h
 }

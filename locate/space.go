@@ -40,7 +40,7 @@ func (l *Locator) Runnable(rows []model.Row) ([]model.Row, error) {
 			}
 			return nil, cmp.Or[error](l.oracle.Err(), model.Errorf(model.Pos{}, "test %d of the suite is not valid: %s", i+1, why))
 		}
-		if key := Key(row); !seen[key] {
+		if key := row.Key(); !seen[key] {
 			seen[key], distinct = true, append(distinct, row)
 		}
 	}

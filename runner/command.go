@@ -137,25 +137,21 @@ func variables(columns []string) []string {
 	return names
 }
 
-// substitute returns what the model's substitution functions give a row.
-func (c *command) substitute(row model.Row) ([]string, error) {
+// values returns a test's text for each column. Only a substitution function can fail.
+func (c *command) values(row model.Row) ([]string, error) {
+	values := make([]string, len(c.columns))
+	for p, v := range row {
+		values[p] = c.model.Params[p].Values[v].Text
+	}
 	if c.model.Substitutions == nil {
-		return nil, nil
+		return values, nil
 	}
-	return c.model.Substitutions.Eval(row)
+	cells, err := c.model.Substitutions.Eval(row)
+	copy(values[len(row):], cells)
+	return values, err
 }
 
-func (c *command) value(row model.Row, column int) string {
-	if column < len(row) {
-		return c.model.Params[column].Values[row[column]].Text
-	}
-	if cells, err := c.substitute(row); err == nil { // no test is run if that fails
-		return cells[column-len(row)]
-	}
-	return ""
-}
-
-func (c *command) arguments(row model.Row, profile string) []string {
+func (c *command) arguments(values []string, profile string) []string {
 	args := make([]string, len(c.words))
 	for i, pieces := range c.words {
 		for _, p := range pieces {
@@ -165,18 +161,18 @@ func (c *command) arguments(row model.Row, profile string) []string {
 			case profilePiece:
 				args[i] += profile
 			default:
-				args[i] += c.value(row, p.param)
+				args[i] += values[p.param]
 			}
 		}
 	}
 	return args
 }
 
-// environment returns base with the row's values added.
-func (c *command) environment(base []string, row model.Row) []string {
-	env := slices.Grow(slices.Clip(base), len(row))
+// environment returns base with a test's values added.
+func (c *command) environment(base, values []string) []string {
+	env := slices.Grow(slices.Clip(base), len(values))
 	for p, name := range c.variables {
-		env = append(env, name+"="+c.value(row, p))
+		env = append(env, name+"="+values[p])
 	}
 	return env
 }
@@ -187,11 +183,12 @@ func (c *command) line(row model.Row, profile string) string {
 	if runtime.GOOS == "windows" {
 		assign, call, quote = "$env:%s=%s;", "& ", quotePowerShell
 	}
+	values, _ := c.values(row) // it has worked before, or the test would not have run
 	var words []string
 	for p, name := range c.variables {
-		words = append(words, fmt.Sprintf(assign, name, quote(c.value(row, p))))
+		words = append(words, fmt.Sprintf(assign, name, quote(values[p])))
 	}
-	for i, arg := range c.arguments(row, profile) {
+	for i, arg := range c.arguments(values, profile) {
 		switch {
 		case i > 0:
 			words = append(words, quote(arg))
@@ -202,17 +199,4 @@ func (c *command) line(row model.Row, profile string) string {
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-func quotePOSIX(s string) string {
-	special := func(r rune) bool { return isPunctuation(r) && !strings.ContainsRune("-+=./:,@%", r) }
-	if s != "" && !strings.ContainsFunc(s, special) {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-}
-
-// quotePowerShell doubles typographic quotes too, since PowerShell takes them for plain ones.
-func quotePowerShell(s string) string {
-	return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(s) + "'"
 }

@@ -24,7 +24,7 @@ func digest(data []byte) string {
 
 // testFile names a test's log or profile by its values, so the name is the same in every run.
 func testFile(logs string, row model.Row, extension string) string {
-	return filepath.Join(logs, digest([]byte(locate.Key(row)))+extension)
+	return filepath.Join(logs, digest([]byte(row.Key()))+extension)
 }
 
 // profile is absolute, since a test may change its folder.
@@ -82,13 +82,14 @@ func (r *run) attempt(ctx context.Context, row model.Row, log *os.File) (failure
 			return "", err
 		}
 	}
-	if _, err := r.command.substitute(row); err != nil {
+	values, err := r.command.values(row)
+	if err != nil {
 		return "", err
 	}
-	args := r.command.arguments(row, profile)
+	args := r.command.arguments(values, profile)
 	cmd := exec.CommandContext(limited, args[0], args[1:]...)
 	// The output goes straight to a file: a pipe would keep us waiting for whatever the test leaves running.
-	cmd.Env, cmd.Stdout, cmd.Stderr = r.command.environment(r.environment, row), log, log
+	cmd.Env, cmd.Stdout, cmd.Stderr = r.command.environment(r.environment, values), log, log
 	err = runGroup(cmd)
 	switch {
 	case cmd.ProcessState != nil && cmd.ProcessState.Success():

@@ -36,7 +36,7 @@ type journal struct {
 	synced      time.Time
 }
 
-// fingerprint stands for all that gives a result its meaning: the model and the command.
+// fingerprint stands for what gives a result its meaning: the command, parameters and constraints.
 func fingerprint(m *model.Model, command []string) string {
 	b := fmt.Appendf(nil, "%q", command)
 	for _, p := range m.Params {
@@ -54,15 +54,14 @@ func fingerprint(m *model.Model, command []string) string {
 func openJournal(ctx context.Context, m *model.Model, rows []model.Row, o Options) (_ *journal, err error) {
 	j := &journal{model: m, path: o.Results, logs: o.Results + ".logs", inSuite: map[string]bool{}, records: map[string]Record{}}
 	for _, row := range rows {
-		key := locate.Key(row)
+		key := row.Key()
 		j.keys, j.inSuite[key] = append(j.keys, key), true
 	}
 	if j.path == "" {
 		j.logs, err = os.MkdirTemp("", "covary-logs-")
 		return j, err
 	}
-	info, err := os.Stat(j.path)
-	if format, _ := table.Choose("", j.path); format != table.CSV || j.path == "-" || strings.EqualFold(filepath.Ext(j.path), ".gz") || err == nil && !info.Mode().IsRegular() {
+	if !isPlainCSV(j.path) {
 		return nil, model.Errorf(model.Pos{File: j.path}, "results grow a line at a time, so they need a plain CSV file")
 	}
 	j.fingerprint, j.written = fingerprint(m, o.Command), withoutAliases(m)
@@ -96,6 +95,14 @@ func openJournal(ctx context.Context, m *model.Model, rows []model.Row, o Option
 	return j, nil
 }
 
+func isPlainCSV(path string) bool {
+	if info, err := os.Stat(path); path == "-" || err == nil && !info.Mode().IsRegular() {
+		return false
+	}
+	format, _ := table.Choose("", path)
+	return format == table.CSV && !strings.EqualFold(filepath.Ext(path), ".gz")
+}
+
 func withoutAliases(m *model.Model) *model.Model {
 	params := slices.Clone(m.Params)
 	for p := range params {
@@ -119,7 +126,7 @@ func (j *journal) load(ctx context.Context) error {
 		return &model.Diagnostic{Pos: model.Pos{File: j.path}, Message: why, Hint: "choose another file for the results, or remove this one to start again"}
 	}
 	if bytes.HasPrefix(data, j.header) && !bytes.HasSuffix(data, []byte(j.fingerprint)) {
-		data = data[:bytes.LastIndexByte(data, '\n')+1] // a full disk can cut the last line short
+		data = data[:bytes.LastIndexByte(data, '\n')+1] // a loss of power can cut the last line short
 	}
 	var tests []locate.Test
 	var warnings []model.Diagnostic
@@ -145,7 +152,7 @@ func (j *journal) load(ctx context.Context) error {
 			return refuse("these results come from another model or command")
 		}
 		record := Record{Test: test, Detail: details[i], Log: testFile(j.logs, test.Row, ".log"), Resumed: true}
-		if before, ok := j.records[locate.Key(test.Row)]; ok && before.Result != test.Result {
+		if before, ok := j.records[test.Row.Key()]; ok && before.Result != test.Result {
 			record.Result = locate.Flaky
 		}
 		j.note(&record)
@@ -159,7 +166,7 @@ func firstLine(err error) string {
 }
 
 func (j *journal) note(record *Record) {
-	key := locate.Key(record.Row)
+	key := record.Row.Key()
 	record.Extra = !j.inSuite[key]
 	if _, known := j.records[key]; record.Extra && !known {
 		j.keys = append(j.keys, key)
@@ -209,7 +216,10 @@ func (j *journal) append(record *Record) error {
 	if err != nil {
 		return err
 	}
-	if _, err := j.file.Write(text[len(j.header):]); err != nil {
+	if n, err := j.file.Write(text[len(j.header):]); err != nil {
+		if info, err := j.file.Stat(); err == nil { // a full disk takes half a line
+			os.Truncate(j.path, info.Size()-int64(n))
+		}
 		return err
 	}
 	if time.Since(j.synced) < syncEvery {

@@ -91,7 +91,7 @@ type run struct {
 	Options
 	command     *command
 	environment []string
-	logs        string
+	logs        string // the journal forgets its own when it removes them
 
 	mu       sync.Mutex // guards what follows while the suite runs
 	journal  *journal
@@ -121,8 +121,7 @@ func Run(ctx context.Context, m *model.Model, rows []model.Row, o Options) (outc
 	if r.journal, err = openJournal(ctx, m, rows, o); err != nil {
 		return nil, err
 	}
-	r.logs = r.journal.logs
-	outcome = &Outcome{model: m}
+	r.logs, outcome = r.journal.logs, &Outcome{model: m}
 	if err = r.runSuite(ctx, rows); err == nil {
 		err = r.narrow(ctx, locator, outcome)
 	}
@@ -161,7 +160,7 @@ func (r *run) runSuite(ctx context.Context, rows []model.Row) error {
 // test returns a row's result, from the journal or by running it.
 func (r *run) test(ctx context.Context, row model.Row) (locate.Result, error) {
 	r.mu.Lock()
-	record, known := r.journal.records[locate.Key(row)]
+	record, known := r.journal.records[row.Key()]
 	r.mu.Unlock()
 	if known {
 		return record.Result, nil
@@ -237,7 +236,7 @@ func (r *run) rankLines(ctx context.Context, a *locate.Analysis) ([]locate.Suspe
 	}
 	var profiles []string
 	for i, row := range group {
-		if _, known := r.journal.records[locate.Key(row)]; !known && r.progress.Extra >= r.Budget {
+		if _, known := r.journal.records[row.Key()]; !known && r.progress.Extra >= r.Budget {
 			return nil, &unranked{"the budget of extra tests is spent"}
 		}
 		result, err := r.test(ctx, row)

@@ -272,7 +272,7 @@ func FuzzPlaceholders(f *testing.F) {
 			t.Fatal(err)
 		}
 		named := strings.Contains(word, "{a}") || strings.Contains(word, "{b}") || strings.Contains(word, ProfilePlaceholder)
-		if got := c.arguments(model.Row{0, 1}, "")[1]; (got != word) != named {
+		if got := c.arguments([]string{"false", "true"}, "")[1]; (got != word) != named {
 			t.Errorf("%q became %q", word, got)
 		}
 	})

@@ -78,6 +78,10 @@ func TestAFailedWriteHarmsNothing(t *testing.T) {
 	if said, _ := shell(t, folder, "ls -A; cat tests.csv"); said != "m\ntests.csv\nold\n" {
 		t.Errorf("what is left: %s", said)
 	}
+	said, status := shell(t, folder, "ulimit -f 2; covary run m -o results.csv -- true")
+	if results, _ := os.ReadFile(filepath.Join(folder, "results.csv")); status != exitInput || !strings.Contains(string(results), "pass") || !strings.HasSuffix(string(results), "\n") {
+		t.Errorf("run: exit status %d: %s\nand the results end in half a line, or have none:\n%s", status, said, results)
+	}
 	if said, _ := shell(t, folder, "covary generate m -t 6 --effort fast | head -n 1"); said != "P0,P1,P2,P3,P4,P5\n" {
 		t.Errorf("with a closed pipe: %s", said)
 	}
