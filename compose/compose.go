@@ -64,7 +64,7 @@ func Integrate(ctx context.Context, m *model.Model, opt Options) (*Suite, error)
 	tests := b.suites[0]
 	seen := newCensus(len(g.nodes), tests)
 	for _, path := range paths {
-		if !seen.tours(path) {
+		if g.err == nil && !seen.tours(path) {
 			tests = append(tests, g.embed(g.along(path)))
 			seen.add(tests[len(tests)-1])
 		}

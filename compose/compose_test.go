@@ -202,6 +202,41 @@ func TestFaultsInSuites(t *testing.T) {
 	}
 }
 
+func TestLimits(t *testing.T) {
+	// structure gives component i the children that held returns, each with these counts.
+	structure := func(n int, counts string, held func(i int) (from, to int)) string {
+		var b strings.Builder
+		for i := range n {
+			fmt.Fprintf(&b, "[Component: c%d]\nx: 1, 2\n[Child]\n", i)
+			for child, to := held(i); child < to; child++ {
+				fmt.Fprintf(&b, "c%d: %s\n", child, counts)
+			}
+		}
+		return b.String()
+	}
+	all := func(n int) string { return structure(n, "0..1", func(int) (int, int) { return 0, n }) }
+	doubling := structure(60, "2", func(i int) (int, int) { return i + 1, min(i+2, 60) }) + "c0: 0..1\n"
+	for _, c := range []struct {
+		source string
+		loops  covary.Loops
+		advice string
+	}{
+		{all(12), covary.RoundTrip, "use --loops edge-pair"},
+		{all(12), covary.PrimePath, "use --loops edge-pair"},
+		{all(30), covary.EdgePair, "fewer kinds of children"},
+		{doubling, covary.RoundTrip, "lower the numbers of children"},
+	} {
+		_, err := covary.Compose(t.Context(), parse(t, c.source), covary.ComposeOptions{Loops: c.loops})
+		if limit, ok := errors.AsType[*model.LimitError](err); !ok || !strings.Contains(limit.Message, c.advice) {
+			t.Errorf("%v: got %v, want a limit that says %q", c.loops, err, c.advice)
+		}
+	}
+	_, err := compose.Read("s", []byte("[{}"+strings.Repeat(",{}", model.MaxElements)+"]"), parse(t, "[Component: a]\nx: 1, 2"))
+	if limit, ok := errors.AsType[*model.LimitError](err); !ok || !strings.Contains(limit.Message, "split the suite") {
+		t.Errorf("reading too many elements: %v", err)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	m := parse(f, family+"\n[Substitution]\nz: str(x)")
 	f.Add([]byte(`[{"p":1,"kid":[{"x":"a","y":null,"z":"a"}]},{"p":"*"}]`))

@@ -12,11 +12,12 @@ import (
 
 // graph is the components, with the children that their constraints allow.
 type graph struct {
-	ctx   context.Context
-	model *model.Model
-	nodes []node
-	made  int   // places for children so far
-	err   error // the first; elements made after it mean nothing
+	ctx       context.Context
+	model     *model.Model
+	nodes     []node
+	made      int // places for children so far
+	footprint footprint
+	err       error // the first; elements made after it mean nothing
 }
 
 type node struct {
@@ -200,18 +201,20 @@ func (g *graph) element(component int, row model.Row, choose func(child, i int) 
 			}
 			e.size = min(e.size+e.Children[child][i].size, model.MaxElements+1)
 		}
-		if g.made += len(e.Children[child]); g.made > model.MaxElements {
+		if g.made += len(e.Children[child]); max(g.made, e.size) > model.MaxElements {
 			g.err = tooLarge(n.Pos)
 		}
 	}
-	if g.err = cmp.Or(g.err, g.ctx.Err()); g.err == nil && n.Model.Substitutions != nil {
+	if g.err = cmp.Or(g.err, g.footprint.add(&n.Component, fewerElements), g.ctx.Err()); g.err == nil && n.Model.Substitutions != nil {
 		e.Cells, g.err = n.Model.Substitutions.Eval(row)
 	}
 	return e
 }
 
+const fewerElements = "lower the numbers of children or the strength, or integrate one-way"
+
 func tooLarge(pos model.Pos) error {
-	return model.Limitf(pos, "the tests would hold more than %d elements; lower the numbers of children or the strength, or integrate one-way", model.MaxElements)
+	return model.Limitf(pos, "the tests would hold more than %d elements; %s", model.MaxElements, fewerElements)
 }
 
 // wrap returns a default parent that holds an element.

@@ -36,10 +36,12 @@ func (g *graph) paths(criterion Loops) ([]path, error) {
 	const stepsPerPath = 500 // bounds a search that finds little
 	var found []path
 	steps, on := 0, make([]bool, len(g.nodes))
+	tooMany := func() bool { return steps > stepsPerPath*model.MaxPaths || len(found) > model.MaxPaths }
+	// walk extends a path that repeats no component, through those within if that is set.
 	var walk func(p path, within []bool)
 	walk = func(p path, within []bool) {
 		first, last := p[0].from, p[len(p)-1].to
-		if steps++; steps > stepsPerPath*model.MaxPaths || len(found) > model.MaxPaths {
+		if steps++; tooMany() {
 			return
 		}
 		if last == first {
@@ -47,14 +49,14 @@ func (g *graph) paths(criterion Loops) ([]path, error) {
 			return
 		}
 		on[last] = true
-		longest := !slices.ContainsFunc(g.nodes[first].in, func(e *edge) bool { return !on[e.from] && e.from != first || e.from == last })
+		longest := criterion == PrimePath && !slices.ContainsFunc(g.nodes[first].in, func(e *edge) bool { return !on[e.from] && e.from != first || e.from == last })
 		for _, e := range g.nodes[last].out {
 			if !on[e.to] && (within == nil || within[e.to]) {
 				longest = false
 				walk(append(p, e), within)
 			}
 		}
-		if on[last] = false; longest && criterion == PrimePath {
+		if on[last] = false; longest {
 			found = append(found, slices.Clone(p))
 		}
 	}
@@ -74,8 +76,12 @@ func (g *graph) paths(criterion Loops) ([]path, error) {
 			}
 		}
 	}
-	if steps > stepsPerPath*model.MaxPaths || len(found) > model.MaxPaths {
-		return nil, model.Limitf(g.nodes[0].Pos, "the components have too many paths for %s coverage, of which %d can be covered; edge-pair needs the fewest", criterion, model.MaxPaths)
+	if tooMany() {
+		advice := "use --loops edge-pair"
+		if criterion == EdgePair {
+			advice = "give them fewer kinds of children"
+		}
+		return nil, model.Limitf(g.nodes[0].Pos, "the components have too many paths for %s coverage, and the limit is %d; %s", criterion, model.MaxPaths, advice)
 	}
 	slices.SortStableFunc(found, func(a, b path) int { return len(b) - len(a) })
 	return found, nil

@@ -1,7 +1,6 @@
 package compose
 
 import (
-	"bufio"
 	"errors"
 	"io"
 	"slices"
@@ -13,67 +12,6 @@ import (
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/table"
 )
-
-// ChildAt returns which of a component's children a parameter counts, or -1.
-func ChildAt(c *model.Component, param int) int {
-	return slices.IndexFunc(c.Children, func(child model.Child) bool { return child.Count == param })
-}
-
-// Write writes the suite as a JSON array with a test on each line. An element is
-// an object with its attributes, and an array for each child.
-func (s *Suite) Write(w io.Writer) error {
-	out := bufio.NewWriterSize(w, 1<<16)
-	out.WriteByte('[')
-	for i, test := range s.Tests {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		if _, err := out.WriteString("\n  "); err != nil {
-			return err
-		}
-		s.writeElement(out, test)
-	}
-	out.WriteString("\n]\n")
-	return out.Flush()
-}
-
-func (s *Suite) writeElement(out *bufio.Writer, e *Element) {
-	c := &s.Model.Components[e.Component]
-	quote := func(text string) {
-		b, _ := jsontext.AppendQuote(out.AvailableBuffer(), text) // a model's text is UTF-8
-		out.Write(b)
-	}
-	key := func(column int, name string) {
-		if column > 0 {
-			out.WriteByte(',')
-		}
-		quote(name)
-		out.WriteByte(':')
-	}
-	out.WriteByte('{')
-	for p, v := range e.Row {
-		key(p, c.Model.Params[p].Name)
-		if child := ChildAt(c, p); child >= 0 {
-			out.WriteByte('[')
-			for i, inner := range e.Children[child] {
-				if i > 0 {
-					out.WriteByte(',')
-				}
-				s.writeElement(out, inner)
-			}
-			out.WriteByte(']')
-		} else if cell, bare := table.Cell(c.Model, p, v); bare {
-			out.WriteString(cell)
-		} else {
-			quote(cell)
-		}
-	}
-	for i, name := range c.Model.Substitutions.Columns() {
-		key(len(e.Row)+i, name)
-		quote(e.Cells[i])
-	}
-	out.WriteByte('}')
-}
 
 // IsNested reports whether data starts like a suite that Write wrote: its first object holds an array.
 func IsNested(data []byte) bool {
@@ -100,7 +38,10 @@ type reader struct {
 	*jsontext.Decoder
 	source     *text.Source
 	components []model.Component
+	childAt    [][]int
 	matchers   []*table.Matcher
+	count      int // of the elements so far
+	footprint  footprint
 }
 
 // Read reads what Write writes, for a structured model. The name appears in messages.
@@ -113,7 +54,7 @@ func Read(name string, data []byte, m *model.Model) (*Suite, error) {
 	if len(m.Components) == 0 {
 		return nil, model.Errorf(model.Pos{}, "the model has no components")
 	}
-	r := reader{Decoder: jsontext.NewDecoder(strings.NewReader(src.Text)), source: src, components: m.Components}
+	r := reader{Decoder: jsontext.NewDecoder(strings.NewReader(src.Text)), source: src, components: m.Components, childAt: childrenAt(m.Components)}
 	for _, c := range m.Components {
 		r.matchers = append(r.matchers, table.NewMatcher(c.Model))
 	}
@@ -155,6 +96,12 @@ func (r *reader) elements(component int) (all []*Element, err error) {
 // element reads an object from after its opening brace.
 func (r *reader) element(component int) (*Element, error) {
 	c := &r.components[component]
+	if r.count++; r.count > model.MaxElements {
+		return nil, model.Limitf(r.pos(), "the tests hold more than %d elements; split the suite", model.MaxElements)
+	}
+	if err := r.footprint.add(c, "split the suite"); err != nil {
+		return nil, err
+	}
 	e := &Element{Component: component, Row: model.FreeRow(len(c.Model.Params)), Children: make([][]*Element, len(c.Children)), Pos: r.pos()}
 	e.Cells = make([]string, len(c.Model.Substitutions.Columns()))
 	for {
@@ -182,11 +129,14 @@ func (r *reader) member(e *Element, name string) (err error) {
 	c, matcher := &r.components[e.Component], r.matchers[e.Component]
 	column := slices.Index(c.Model.Substitutions.Columns(), name)
 	p, known := matcher.Param(name)
-	if child := ChildAt(c, p); known && column < 0 && child >= 0 {
-		e.Children[child], err = r.elements(c.Children[child].Component)
-		return err
-	} else if !known && column < 0 {
-		return matcher.UnknownParam(r.pos(), name)
+	if column < 0 {
+		if !known {
+			return matcher.UnknownParam(r.pos(), name)
+		}
+		if child := r.childAt[e.Component][p]; child >= 0 {
+			e.Children[child], err = r.elements(c.Children[child].Component)
+			return err
+		}
 	}
 	token, err := r.ReadToken()
 	switch {
