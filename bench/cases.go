@@ -37,7 +37,7 @@ func findTrials(patterns []string, strengths []int) ([]*trial, error) {
 			return nil, fmt.Errorf("no file matches %s", pattern)
 		}
 		for _, path := range paths {
-			if info, err := os.Stat(path); err != nil || info.IsDir() || slices.Contains([]string{".md", ".csv", ".tsv", ".constraints"}, filepath.Ext(path)) {
+			if info, err := os.Stat(path); err != nil || info.IsDir() || slices.Contains([]string{".md", ".csv", ".tsv", ".constraints", ".go", ".tmpl"}, filepath.Ext(path)) {
 				continue
 			}
 			name := filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)

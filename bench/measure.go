@@ -48,7 +48,11 @@ func (g *generation) measure(ctx context.Context, r *result, flags []string) (er
 	}
 	r.lowerBound, r.solverCalls = said.LowerBound, said.SolverCalls
 	if r.rows, r.params, err = size(suite); err != nil {
-		return err
+		var nested []json.RawMessage // the tests of a model with components
+		if data, _ = os.ReadFile(suite); json.Unmarshal(data, &nested) != nil {
+			return err
+		}
+		r.rows = len(nested)
 	}
 	if r.rows != said.Rows {
 		return fmt.Errorf("the suite has %d rows, and --stats says %d", r.rows, said.Rows)
