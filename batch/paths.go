@@ -65,34 +65,31 @@ func isSuite(path, out string) bool {
 // stems names each model's suites: by the file's name less its extension or, where
 // two models would share that, by their paths from the folder that holds them all.
 func stems(paths []string) []string {
-	names, sharing := make([]string, len(paths)), map[string][]int{}
+	names := make([]string, len(paths))
 	for i, path := range paths {
 		names[i] = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	}
+	var long []int
+	isLong := make([]bool, len(paths))
 	// A longer name may be another model's short one, so this goes on until all differ.
-	for long, again := []int(nil), true; again; {
-		clear(sharing)
-		for i, name := range names {
-			key := strings.ToLower(name) // as some file systems do
-			sharing[key] = append(sharing[key], i)
+	for {
+		uses, before := map[string]int{}, len(long)
+		for _, name := range names {
+			uses[strings.ToLower(name)]++ // as some file systems compare them
 		}
-		again = false
-		for _, group := range sharing {
-			for _, i := range group {
-				if len(group) > 1 && !slices.Contains(long, i) {
-					long, again = append(long, i), true
-				}
+		for i, name := range names {
+			if uses[strings.ToLower(name)] > 1 && !isLong[i] {
+				long, isLong[i] = append(long, i), true
 			}
+		}
+		if len(long) == before {
+			return names
 		}
 		lengthen(names, paths, long)
 	}
-	return names
 }
 
 func lengthen(names, paths []string, which []int) {
-	if len(which) == 0 {
-		return
-	}
 	for root := filepath.Dir(absolute(paths[which[0]])); ; root = filepath.Dir(root) {
 		inside := true
 		for _, i := range which {
@@ -113,7 +110,7 @@ func absolute(path string) string {
 }
 
 // statAll describes those of the files that exist.
-func statAll(paths ...string) (files []os.FileInfo) {
+func statAll(paths []string) (files []os.FileInfo) {
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
 			files = append(files, info)
@@ -122,7 +119,7 @@ func statAll(paths ...string) (files []os.FileInfo) {
 	return files
 }
 
-func isAmong(path string, files ...os.FileInfo) bool {
+func isAmong(path string, files []os.FileInfo) bool {
 	info, err := os.Stat(path)
 	return err == nil && slices.ContainsFunc(files, func(file os.FileInfo) bool { return os.SameFile(file, info) })
 }

@@ -34,23 +34,37 @@ func (t *task) settings() string {
 	return fmt.Sprintf("%s %s %s %s %+v", t.Version, filepath.Base(t.path), t.From, t.Format, opt)
 }
 
-// finished returns the outcome of an earlier run, if its inputs, settings and suite are still the same.
-func (t *task) finished() (Outcome, bool) {
-	var s stamp
+// earlier returns the outcome of an earlier run, unless the suite has to be made again.
+func (t *task) earlier() (Outcome, bool) {
+	if t.Force {
+		return Outcome{}, false
+	}
+	for _, t.name = range t.names() {
+		if s, ok := t.currentStamp(); ok {
+			t.inputs = s.Inputs
+			s.Outcome.Status, s.Outcome.Model, s.Outcome.Suite = Unchanged, t.path, t.suite()
+			return s.Outcome, true
+		}
+	}
+	return Outcome{}, false
+}
+
+// currentStamp reads the suite's stamp, and reports whether its inputs, settings and suite are still the same.
+func (t *task) currentStamp() (s stamp, ok bool) {
 	data, err := os.ReadFile(t.stampPath())
 	if err != nil || json.Unmarshal(data, &s) != nil || s.Settings != t.settings() {
-		return Outcome{}, false
+		return s, false
 	}
 	for name, was := range s.Inputs {
 		if digest(covary.ReadModelFile(t.beside(name))) != was {
-			return Outcome{}, false
+			return s, false
 		}
 	}
 	now, err := digestSuite(t.suite())
-	return s.Outcome, err == nil && now == s.Suite
+	return s, err == nil && now == s.Suite
 }
 
-func (t *task) stamp(ctx context.Context, o Outcome, inputs map[string]string) error {
+func (t *task) stamp(ctx context.Context, o Outcome) error {
 	suite, err := digestSuite(t.suite())
 	if err != nil {
 		return err
@@ -59,7 +73,7 @@ func (t *task) stamp(ctx context.Context, o Outcome, inputs map[string]string) e
 		return err
 	}
 	return outfile.Write(context.WithoutCancel(ctx), t.stampPath(), func(w io.Writer) error {
-		return json.NewEncoder(w).Encode(stamp{t.settings(), inputs, suite, o})
+		return json.NewEncoder(w).Encode(stamp{t.settings(), t.inputs, suite, o})
 	})
 }
 

@@ -71,7 +71,7 @@ func batchCommand(a *app) *cobra.Command {
 func (a *app) reportBatch(outcomes []batch.Outcome) (failed int) {
 	said, unchanged := map[string]bool{"": true}, 0
 	for _, o := range outcomes {
-		a.inputs = append(a.inputs, o.Model, o.Suite)
+		a.inputs = append(append(a.inputs, o.Suite), o.Inputs...)
 		for _, warning := range o.Warnings {
 			if !said[warning] {
 				a.notef("%s", warning)

@@ -55,11 +55,10 @@ func checkStructureFlags(cmd *cobra.Command, m *covary.Model) error {
 }
 
 // compose is generate for a model with components.
-func (a *app) compose(ctx context.Context, m *covary.Model, opt covary.ComposeOptions, out *suiteOutput, statsPath string) error {
-	if format, err := table.Choose(out.format, out.path); out.template == nil && (err != nil || format != table.JSON && (out.format != "" || !isStdout(out.path))) {
-		return usagef("a model with components gives nested JSON: write a .json file, use --template, or choose a --component")
-	}
-	if err := cmp.Or(a.spareInputs(out.path), a.spareInputs(statsPath)); err != nil {
+func (a *app) compose(ctx context.Context, m *covary.Model, g generation) error {
+	opt, out := *g.nested, g.out
+	opt.Options = *g.opt
+	if err := cmp.Or(a.checkNestedOutput(out), a.checkPath(g.statsPath), a.countFromStart(&opt.Time)); err != nil {
 		return err
 	}
 	c, err := covary.Compose(ctx, m, opt)
@@ -75,7 +74,17 @@ func (a *app) compose(ctx context.Context, m *covary.Model, opt covary.ComposeOp
 		return err
 	}
 	a.notef("%s, covering %s", text.Counted(len(c.Tests), "test"), cmp.Or(opt.Unit, text.Counted(len(m.Components), "component")))
-	return a.writeStats(ctx, statsPath, stats{Rows: len(c.Tests), LowerBound: c.LowerBound, SolverCalls: c.SolverCalls})
+	return a.writeStats(ctx, g.statsPath, stats{Rows: len(c.Tests), LowerBound: c.LowerBound, SolverCalls: c.SolverCalls})
+}
+
+// checkNestedOutput is checkOutput for nested tests, which are JSON also on standard output.
+func (a *app) checkNestedOutput(o *suiteOutput) error {
+	if o.template == nil && (o.format != "" || !isStdout(o.path)) {
+		if format, err := table.Choose(o.format, o.path); err != nil || format != table.JSON {
+			return usagef("a model with components gives nested JSON: write a .json file, use --template, or choose a --component")
+		}
+	}
+	return a.checkOutput(o)
 }
 
 // readComponentSuite reads a component's rows from a flat suite, or from all its elements in a nested one.

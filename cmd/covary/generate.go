@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -25,59 +24,70 @@ func generateCommand(a *app) *cobra.Command {
 			"  covary generate model.txt --extend old.csv --repair --mark-new -o new.csv",
 		Args: operands(1, 1),
 	}
-	in, out, opt, old := modelFlags(cmd), suiteFlags(cmd), generateFlags(cmd), extensionFlags(cmd)
-	nested := composeFlags(cmd, in)
-	shardFlag(cmd, out)
-	templateFlag(cmd, out)
-	cmd.Flags().BoolVar(&opt.DontCare, "dont-care", false, "write * where any value is allowed and none is needed")
+	in := modelFlags(cmd)
+	g := generation{out: suiteFlags(cmd), opt: generateFlags(cmd), old: extensionFlags(cmd), nested: composeFlags(cmd, in)}
+	shardFlag(cmd, g.out)
+	templateFlag(cmd, g.out)
+	cmd.Flags().BoolVar(&g.opt.DontCare, "dont-care", false, "write * where any value is allowed and none is needed")
 	violate := cmd.Flags().Bool("violate", false, "write instead rows that each break exactly one constraint, and say which")
-	statsPath := cmd.Flags().String("stats", "", "write rows, lower bound, solver calls and seconds to `FILE`, as JSON")
+	cmd.Flags().StringVar(&g.statsPath, "stats", "", "write rows, lower bound, solver calls and seconds to `FILE`, as JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		m, err := a.loadModel(ctx, in, args[0])
 		if err != nil {
 			return err
 		}
-		if !isStdout(*statsPath) && filepath.Clean(*statsPath) == filepath.Clean(out.path) {
-			return usagef("--stats and --output name the same file")
-		}
-		if err := cmp.Or(checkStructureFlags(cmd, m), a.loadTemplate(ctx, out)); err != nil {
+		if err := cmp.Or(checkDistinct(g.out.path, "stats", g.statsPath), checkStructureFlags(cmd, m), a.loadTemplate(ctx, g.out)); err != nil {
 			return err
 		}
-		if nested.Options = *opt; m.Components != nil {
-			return a.compose(ctx, m, *nested, out, *statsPath)
+		switch {
+		case m.Components != nil:
+			return a.compose(ctx, m, g)
+		case !*violate:
+			return a.generateFlat(ctx, m, g)
 		}
-		if *violate {
-			if err := cmp.Or(checkViolateFlags(cmd), a.checkOutput(out), a.spareInputs(*statsPath)); err != nil {
-				return err
-			}
-			return a.violate(ctx, m, *opt, out, *statsPath)
-		}
-		extension, err := a.loadExtension(ctx, m, old)
-		if err != nil {
+		if err := cmp.Or(checkViolateFlags(cmd), a.checkOutput(g.out), a.checkPath(g.statsPath)); err != nil {
 			return err
 		}
-		if err := cmp.Or(a.checkOutput(out), out.checkColumns(old.suite(&covary.Result{Model: m})), a.spareInputs(*statsPath)); err != nil {
-			return err
-		}
-		opt.Extend = extension.Rows
-		result, err := a.generate(ctx, m, *opt)
-		if err != nil {
-			return err
-		}
-		if result.Interrupted {
-			ctx = context.WithoutCancel(ctx)
-		}
-		if err := a.writeSuite(ctx, out, old.suite(result)); err != nil {
-			return err
-		}
-		for _, change := range extension.Changes(result.Rows) {
-			a.notef("%s", change.Error())
-		}
-		a.notef("%s", result.Summary())
-		return a.writeStats(ctx, *statsPath, stats{Rows: len(result.Rows), LowerBound: result.LowerBound, SolverCalls: result.SolverCalls, Share: result.Share})
+		return a.violate(ctx, m, *g.opt, g.out, g.statsPath)
 	}
 	return cmd
+}
+
+// generation is the flags of generate.
+type generation struct {
+	opt       *covary.Options
+	old       *extensionInput
+	nested    *covary.ComposeOptions
+	out       *suiteOutput
+	statsPath string
+}
+
+// generateFlat is generate for a model without components.
+func (a *app) generateFlat(ctx context.Context, m *covary.Model, g generation) error {
+	extension, err := a.loadExtension(ctx, m, g.old)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(a.checkOutput(g.out), g.out.checkColumns(g.old.suite(&covary.Result{Model: m})), a.checkPath(g.statsPath)); err != nil {
+		return err
+	}
+	g.opt.Extend = extension.Rows
+	result, err := a.generate(ctx, m, *g.opt)
+	if err != nil {
+		return err
+	}
+	if result.Interrupted {
+		ctx = context.WithoutCancel(ctx)
+	}
+	if err := a.writeSuite(ctx, g.out, g.old.suite(result)); err != nil {
+		return err
+	}
+	for _, change := range extension.Changes(result.Rows) {
+		a.notef("%s", change.Error())
+	}
+	a.notef("%s", result.Summary())
+	return a.writeStats(ctx, g.statsPath, stats{Rows: len(result.Rows), LowerBound: result.LowerBound, SolverCalls: result.SolverCalls, Share: result.Share})
 }
 
 // generateFlags adds the flags that shape a generated suite.
@@ -102,10 +112,8 @@ func builderFlags(cmd *cobra.Command, opt *covary.Options) {
 
 // generate runs the generator with a progress line, and prints its warnings.
 func (a *app) generate(ctx context.Context, m *covary.Model, opt covary.Options) (*covary.Result, error) {
-	if opt.Time < 0 {
-		return nil, usagef("--time cannot be negative")
-	} else if opt.Time > 0 {
-		opt.Time = max(opt.Time-time.Since(a.started), 1)
+	if err := a.countFromStart(&opt.Time); err != nil {
+		return nil, err
 	}
 	line := a.progress()
 	if line != nil {
@@ -123,6 +131,16 @@ func (a *app) generate(ctx context.Context, m *covary.Model, opt covary.Options)
 		a.warn(result.Warnings)
 	}
 	return result, err
+}
+
+// countFromStart takes what has passed, as in reading the model, off the value of --time.
+func (a *app) countFromStart(limit *time.Duration) error {
+	if *limit < 0 {
+		return usagef("--time cannot be negative")
+	} else if *limit > 0 {
+		*limit = max(*limit-time.Since(a.started), 1)
+	}
+	return nil
 }
 
 // stats is what --stats writes.

@@ -55,18 +55,27 @@ func locateCommand(a *app) *cobra.Command {
 		case len(report.Suspects) > 0:
 			rows, err = report.Neighbours(ctx, report.Suspects[0])
 		}
-		if err == nil {
-			err = a.writeSuite(ctx, &out, table.Suite{Model: m, Rows: rows})
-		}
-		if err != nil || a.quiet {
+		if err != nil {
 			return err
 		}
-		if len(rows) == 0 {
-			defer a.notef("\nNo further test would tell more.")
-		}
-		return report.WriteText(a.stderr)
+		return a.propose(ctx, &out, m, rows, report)
 	}
 	return cmd
+}
+
+// propose writes tests to run, and the ranking behind them to standard error.
+func (a *app) propose(ctx context.Context, out *suiteOutput, m *covary.Model, rows []covary.Row, report locate.Report) error {
+	substituted, err := covary.Substitute(ctx, m, rows)
+	if err != nil {
+		return err
+	}
+	if err := a.writeSuite(ctx, out, table.Suite{Model: m, Rows: rows, Extra: substituted}); err != nil || a.quiet {
+		return err
+	}
+	if err = report.WriteText(a.stderr); len(rows) == 0 {
+		a.notef("\nNo further test would tell more.")
+	}
+	return err
 }
 
 // search is the flags that locate and run share.

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -55,7 +57,25 @@ func (a *app) checkOutput(o *suiteOutput) error {
 	if format.IsFolder() && isStdout(o.path) {
 		return usagef("the format %s has a file for each row; name a folder with -o", format)
 	}
-	return a.spareInputs(o.path)
+	return a.checkPath(o.path)
+}
+
+// checkPath finds before a long job that a file could not be written, or must not be.
+func (a *app) checkPath(path string) error {
+	if isStdout(path) {
+		return nil
+	}
+	return cmp.Or(a.spareInputs(path), outfile.CheckPlace(path))
+}
+
+// checkDistinct refuses one file for both -o and another flag.
+func checkDistinct(output, flag, path string) error {
+	first, _ := filepath.Abs(output)
+	second, _ := filepath.Abs(path)
+	if !isStdout(path) && first == second {
+		return usagef("--%s and --output name the same file", flag)
+	}
+	return nil
 }
 
 func (a *app) writeSuite(ctx context.Context, o *suiteOutput, s table.Suite) error {
@@ -88,15 +108,17 @@ func (a *app) write(ctx context.Context, path string, fill func(io.Writer) error
 
 func isStdout(path string) bool { return path == "" || path == "-" || path == "/dev/stdout" }
 
-// spareInputs refuses a path that leads to a file that this run has read.
+// spareInputs refuses a path that leads to a file that this run has read, or to its folder.
 func (a *app) spareInputs(path string) error {
 	output, err := os.Stat(path)
 	if err != nil || !output.Mode().IsRegular() && !output.IsDir() {
 		return nil
 	}
 	for _, name := range a.inputs {
-		if input, err := os.Stat(name); err == nil && os.SameFile(input, output) {
-			return usagef("writing %s would overwrite the input %s; choose another name", path, name)
+		for _, place := range []string{name, filepath.Dir(name)} {
+			if input, err := os.Stat(place); err == nil && os.SameFile(input, output) {
+				return usagef("writing %s would overwrite the input %s; choose another name", path, name)
+			}
 		}
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +29,7 @@ func runCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	in, generation, search := modelFlags(cmd), generateFlags(cmd), searchFlags(cmd)
+	in, shape, search := modelFlags(cmd), generateFlags(cmd), searchFlags(cmd)
 	var opts runner.Options
 	var findings suiteOutput
 	flags := cmd.Flags()
@@ -48,34 +47,29 @@ func runCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		search.Strength, search.Seed = max(generation.Strength, 0), generation.Seed
-		opts.Command, opts.Jobs = args[1:], generation.Jobs
+		search.Strength, search.Seed = shape.Strength, shape.Seed
+		opts.Command, opts.Jobs = args[1:], shape.Jobs
 		if opts.Locate, err = search.options(m); err != nil {
 			return err
 		}
 		if _, err := findingsWriter(findings); err != nil {
 			return err
 		}
-		rows, err := a.rowsToRun(ctx, m, *given, *generation)
+		rows, err := a.rowsToRun(ctx, m, *given, *shape)
 		if err != nil {
 			return err
 		}
-		if *junit != "" && filepath.Clean(*junit) == filepath.Clean(opts.Results) {
-			return usagef("--junit and --output name the same file")
-		}
-		if err := cmp.Or(a.spareInputs(opts.Results), a.spareInputs(*junit)); err != nil {
+		if err := cmp.Or(checkDistinct(opts.Results, "junit", *junit), a.checkPath(opts.Results), a.checkPath(*junit)); err != nil {
 			return err
 		}
 		outcome, err := a.runTests(ctx, m, rows, opts)
 		if err != nil {
 			return err
 		}
-		if err := a.writeFindings(ctx, findings, outcome.Report); err != nil {
-			return err
-		}
-		if a.inputs = append(a.inputs, opts.Results); *junit != "" {
+		if a.inputs = append(a.inputs, opts.Results); *junit != "" { // first, since a closed pipe ends the process
 			err = a.write(ctx, *junit, outcome.WriteJUnit)
 		}
+		err = cmp.Or(a.writeFindings(ctx, findings, outcome.Report), err)
 		if err == nil && outcome.Failed > 0 {
 			return errNo
 		}

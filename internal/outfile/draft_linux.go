@@ -27,3 +27,11 @@ func draft(name string) (f *os.File, publish func() error, err error) {
 		return nil
 	}, nil
 }
+
+// swap exchanges two folders in one step, so that a kill leaves one or the other. Some file systems cannot do that.
+func swap(fresh, path string) error {
+	if unix.Renameat2(unix.AT_FDCWD, fresh, unix.AT_FDCWD, path, unix.RENAME_EXCHANGE) == nil {
+		return nil
+	}
+	return swapByRenaming(fresh, path)
+}

@@ -27,6 +27,12 @@ func Write(ctx context.Context, path string, fill func(io.Writer) error) error {
 	return blame(path, write(ctx, path, fill))
 }
 
+// CheckPlace finds before a long job that the folder for path is missing.
+func CheckPlace(path string) error {
+	_, err := os.Stat(filepath.Dir(filepath.Clean(path)))
+	return blame(path, err)
+}
+
 func temporaryBeside(path string) string {
 	return filepath.Join(filepath.Dir(path), ".covary-"+strconv.FormatUint(rand.Uint64(), 36))
 }
@@ -34,6 +40,8 @@ func temporaryBeside(path string) string {
 // blame puts path in a file system's error, since the user knows nothing of the temporary name.
 func blame(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return &fs.PathError{Op: "cannot write", Path: path, Err: cause.Err}
+	} else if cause, ok := errors.AsType[*os.LinkError](err); ok {
 		return &fs.PathError{Op: "cannot write", Path: path, Err: cause.Err}
 	}
 	return err

@@ -78,3 +78,36 @@ func TestLinksAndPermissionsAreKept(t *testing.T) {
 		t.Errorf("the file holds %q with mode %v, and the link has mode %v", content, mode(fresh), mode(link))
 	}
 }
+
+func TestAFolderIsReplacedWholeOrNotAtAll(t *testing.T) {
+	parent := t.TempDir()
+	path := filepath.Join(parent, "rows")
+	write := func(name string, failure error) error {
+		return Folder(path, func(string) bool { return true }, func(folder string) error {
+			return errors.Join(os.WriteFile(filepath.Join(folder, name), nil, 0o666), failure)
+		})
+	}
+	holds := func(want string) {
+		t.Helper()
+		inside, _ := os.ReadDir(path)
+		if beside, _ := os.ReadDir(parent); len(beside) != 1 || len(inside) != 1 || inside[0].Name() != want {
+			t.Errorf("%v holds %v, want only %s", beside, inside, want)
+		}
+	}
+	if err := errors.Join(write("first", nil), write("second", nil)); err != nil {
+		t.Fatal(err)
+	}
+	holds("second")
+	if write("third", io.ErrShortWrite) == nil {
+		t.Error("a failure was not reported")
+	}
+	holds("second")
+
+	empty := t.TempDir()
+	if err := swapByRenaming(empty, path); err != nil {
+		t.Fatal(err)
+	}
+	if inside, _ := os.ReadDir(path); len(inside) != 0 || os.Remove(filepath.Join(empty, "second")) != nil {
+		t.Errorf("the folders were not exchanged: %v", inside)
+	}
+}
