@@ -59,25 +59,19 @@ func (r *Reader) Bind(ctx context.Context, opts BindOptions) (*Bound, error) {
 	if m == nil {
 		return nil, errors.New("table: Bind needs ReadOptions.Model")
 	}
-	b := binder{Reader: r, BindOptions: opts, bound: &Bound{Suite: Suite{Model: m}, header: r.HeaderPos}, taken: make([]bool, len(m.Params))}
+	b := binder{Reader: r, BindOptions: opts, bound: &Bound{Suite: Suite{Model: m}, header: r.HeaderPos}, taken: make([]bool, len(m.Params)), named: map[string]bool{}}
+	if err := b.addColumns(); err != nil {
+		return nil, err
+	}
 	blank := model.FreeRow(len(m.Params))
 	var store model.Row // rows share large allocations
 	for {
-		if err := cmp.Or(ctx.Err(), b.addColumns()); err != nil {
-			return nil, err
-		}
 		cells, err := r.Next()
 		if err == io.EOF {
 			return b.finish(), nil
 		}
-		if err == nil {
-			err = b.addColumns()
-		}
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err(), b.addColumns()); err != nil {
 			return nil, err
-		}
-		if int64(r.rows)*int64(len(blank)) > model.MaxCells {
-			return nil, model.Limitf(r.Pos(), "the suite has more than %d cells; split it", int64(model.MaxCells))
 		}
 		if len(store)+len(blank) > cap(store) {
 			store = make(model.Row, 0, max(len(blank), min(2*cap(store), 1<<21)))
@@ -89,12 +83,16 @@ func (r *Reader) Bind(ctx context.Context, opts BindOptions) (*Bound, error) {
 	}
 }
 
+// perText is the bytes that a text in a growing list takes beside its own.
+const perText = 50
+
 type binder struct {
 	*Reader
 	BindOptions
 	bound   *Bound
-	targets []target // of each column
-	taken   []bool   // by parameter
+	targets []target        // of each column
+	taken   []bool          // by parameter
+	named   map[string]bool // the columns
 }
 
 // target is where a column goes: to a parameter, to an extra column or, if both are -1, nowhere.
@@ -104,13 +102,21 @@ type target struct {
 	spelt        map[string]uint16 // the cells met so far
 }
 
+// addColumns finds the targets of the columns that are new.
 func (b *binder) addColumns() error {
-	for _, name := range b.Header[len(b.targets):] {
+	added := b.Header[len(b.targets):]
+	if len(added) == 0 {
+		return nil
+	}
+	for _, name := range added {
+		b.named[name] = true
+	}
+	for _, name := range added {
 		t := target{param: -1, extra: -1}
 		p, ok := b.matcher.Param(name)
 		params := b.bound.Model.Params
 		// A column "result" is not the parameter "Result" when that has one of its own.
-		if ok && name != params[p].Name && slices.Contains(b.Header, params[p].Name) {
+		if ok && name != params[p].Name && b.named[params[p].Name] {
 			ok = false
 		}
 		switch {
@@ -121,10 +127,13 @@ func (b *binder) addColumns() error {
 		case strings.TrimSpace(name) != "":
 			t.extra = int32(len(b.bound.Extra))
 			b.bound.Extra = append(b.bound.Extra, Column{strings.TrimSpace(name), make([]string, len(b.bound.Rows))})
+			if err := b.hold(perText * len(b.bound.Rows)); err != nil {
+				return err
+			}
 		}
 		b.targets = append(b.targets, t)
 	}
-	if len(b.Header) == 0 || slices.ContainsFunc(b.targets, func(t target) bool { return t.param >= 0 }) {
+	if slices.ContainsFunc(b.targets, func(t target) bool { return t.param >= 0 }) {
 		return nil
 	}
 	return &model.Diagnostic{
@@ -134,7 +143,7 @@ func (b *binder) addColumns() error {
 }
 
 func (b *binder) addRow(row model.Row, cells []string) error {
-	targets := b.targets[:len(cells)]
+	targets, kept := b.targets[:len(cells)], 0
 	for column, cell := range cells {
 		switch t := &targets[column]; {
 		case t.boolean && cell == "false":
@@ -153,10 +162,11 @@ func (b *binder) addRow(row model.Row, cells []string) error {
 		case t.extra >= 0:
 			extra := &b.bound.Extra[t.extra]
 			extra.Cells = append(extra.Cells, strings.Clone(cell))
+			kept += perText + len(cell)
 		}
 	}
 	b.bound.Rows, b.bound.Places = append(b.bound.Rows, row), append(b.bound.Places, b.Pos())
-	return nil
+	return b.hold(kept)
 }
 
 func (b *binder) learn(t *target, cell string, column int) (uint16, error) {
@@ -168,7 +178,7 @@ func (b *binder) learn(t *target, cell string, column int) (uint16, error) {
 		value = model.Free
 	case b.KeepUnknown:
 		b.bound.Unknown = append(b.bound.Unknown, UnknownCell{Row: len(b.bound.Rows), Param: p, Text: strings.Clone(cell)})
-		return model.Free, nil
+		return model.Free, b.hold(3*perText + len(cell))
 	default:
 		return 0, b.Place(b.matcher.UnknownValue(b.Pos(), p, cell), column)
 	}

@@ -3,6 +3,7 @@ package table
 import (
 	"encoding/csv"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 
@@ -27,10 +28,15 @@ func delimited(s Suite, separator byte) layout {
 // appendField quotes whatever a reader might take for a separator, padding, a
 // comment or an empty line.
 func appendField(b []byte, text string, first bool) []byte {
-	if !strings.ContainsAny(text, ",;\t\"\r\n") && text == strings.TrimSpace(text) && !(first && (text == "" || text[0] == '#')) {
+	if !strings.ContainsAny(text, ",;\t\"\r\n") && text == strings.TrimSpace(text) && !(first && isUnsafeStart(text)) {
 		return append(b, text...)
 	}
 	return append(b, `"`+strings.ReplaceAll(text, `"`, `""`)+`"`...)
+}
+
+// isUnsafeStart reports whether a line that starts so could pass for something other than a row.
+func isUnsafeStart(text string) bool {
+	return text == "" || text[0] == '#' || isRule(text) || strings.HasPrefix(text, string(byteOrderMark))
 }
 
 // splitter cuts lines into cells. Most lines have no quoted cell, and are only sliced.
@@ -38,9 +44,11 @@ type splitter struct {
 	lines     *lines
 	separator byte
 	quoting   bool
+	verbatim  map[string]bool // the model's texts that start with a quote, which PICT writes between tabs as they are
 	cells     []string
 	quoted    *csv.Reader
 	pending   string // of the line that quoted is reading
+	oneLine   bool   // it may be a comment, whose open quote must not take in the rows below
 }
 
 func (s *splitter) next() (record, error) {
@@ -50,7 +58,7 @@ func (s *splitter) next() (record, error) {
 	}
 	pos := s.lines.pos()
 	s.slice(line)
-	if !s.quoting || strings.IndexByte(line, '"') < 0 || !slices.ContainsFunc(s.cells, opensQuote) {
+	if !s.quoting || strings.IndexByte(line, '"') < 0 || !slices.ContainsFunc(s.cells, s.opensQuote) {
 		return record{cells: s.cells, pos: pos, line: line, sliced: true}, nil
 	}
 	if s.quoted == nil {
@@ -59,9 +67,10 @@ func (s *splitter) next() (record, error) {
 		s.quoted.TrimLeadingSpace = s.separator != '\t'
 	}
 	s.pending = strings.TrimRight(line, " ") + "\n"
+	s.oneLine = strings.HasPrefix(line, "# ")
 	cells, err := s.quoted.Read()
 	if _, ok := errors.AsType[*csv.ParseError](err); ok {
-		if strings.HasPrefix(line, "#") { // a comment need not be CSV
+		if line[0] == '#' && s.lines.pos() == pos { // a comment need not be CSV
 			return record{cells: []string{line}, pos: pos, line: line}, nil
 		}
 		err = &model.Diagnostic{
@@ -90,11 +99,15 @@ func (s *splitter) slice(line string) {
 	s.cells = append(s.cells, line[start:])
 }
 
-func opensQuote(cell string) bool { return strings.HasPrefix(strings.TrimLeft(cell, " "), `"`) }
+func (s *splitter) opensQuote(cell string) bool {
+	return strings.HasPrefix(strings.TrimLeft(cell, " "), `"`) && !(s.separator == '\t' && s.verbatim[cell])
+}
 
 // Read feeds encoding/csv no more than a line, so that it never reads past its record.
 func (s *splitter) Read(p []byte) (int, error) {
-	if s.pending == "" {
+	if s.pending == "" && s.oneLine {
+		return 0, io.EOF
+	} else if s.pending == "" {
 		line, err := s.lines.next()
 		if err != nil {
 			return 0, err
@@ -114,14 +127,24 @@ func (r *Reader) readDelimited(l *lines) error {
 	} else if named, ok := strings.CutPrefix(l.ahead[0], "sep="); ok && len(named) == 1 && named != `"` {
 		separators, l.ahead[0] = []byte(named), ""
 	}
+	verbatim := map[string]bool{}
+	if r.opts.Model != nil {
+		for text := range (Suite{Model: r.opts.Model}).texts() {
+			if strings.HasPrefix(text, `"`) {
+				verbatim[text] = true
+			}
+		}
+	}
+	split := func(l *lines, separator byte) source {
+		return (&splitter{lines: l, separator: separator, quoting: r.opts.Format != PICT, verbatim: verbatim}).next
+	}
 	best, bestScore := separators[0], -1
 	for _, separator := range separators {
-		trial := splitter{lines: l.preview(), separator: separator, quoting: r.opts.Format != PICT}
-		records, _ := peek(trial.next) // a fault is reported when the row is read
+		records, _ := peek(split(l.preview(), separator)) // a fault is reported when the row is read
 		if _, score := r.findHeader(records); score > bestScore {
 			best, bestScore = separator, score
 		}
 	}
 	r.ragged = best == '\t' // editors strip tabs from the ends of lines
-	return r.start((&splitter{lines: l, separator: best, quoting: r.opts.Format != PICT}).next)
+	return r.start(split(l, best))
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/covary/covary/model"
 )
+
+const byteOrderMark = '\ufeff'
 
 func startsWith(b *bufio.Reader, magic string) bool {
 	head, _ := b.Peek(len(magic))
@@ -44,7 +47,8 @@ func (r *Reader) detect(stream io.Reader) error {
 	switch head = bytes.TrimSpace(head); {
 	case len(head) == 0 && err == io.EOF:
 		return model.Errorf(r.HeaderPos, "the file is empty")
-	case isJSON(head) && r.opts.Format != PICT:
+	case r.opts.Format == PICT:
+	case isJSON(head):
 		return r.readJSON(b)
 	case isConfiguration(head):
 		return r.readConfiguration(b)
@@ -54,6 +58,9 @@ func (r *Reader) detect(stream io.Reader) error {
 		return err
 	}
 	switch {
+	case r.opts.Format == PICT:
+	case isRemark(l.ahead[0]) && isJSON([]byte(strings.Join(l.ahead[1:min(4, len(l.ahead))], ""))):
+		return &model.Diagnostic{Pos: model.Pos{File: r.Name, Line: 1}, Source: l.ahead[0], Message: "JSON cannot have comments or fences; remove them"}
 	case isAccessLog(l.ahead):
 		return r.readAccessLog(l)
 	case isNist(l.ahead):
@@ -64,6 +71,10 @@ func (r *Reader) detect(stream io.Reader) error {
 		return r.readMarkdown(l)
 	}
 	return r.readDelimited(l)
+}
+
+func isRemark(line string) bool {
+	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
 }
 
 // unreadable words a fault below the level of text, such as a damaged archive.

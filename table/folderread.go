@@ -165,5 +165,8 @@ func unquoteKconfig(value string) string {
 	if len(value) < 2 || value[0] != '"' || value[len(value)-1] != '"' {
 		return value
 	}
-	return strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(value[1 : len(value)-1])
+	if value = value[1 : len(value)-1]; !strings.Contains(value, `\`) {
+		return value // a Replacer is slow to make
+	}
+	return strings.NewReplacer(`\\`, `\`, `\"`, `"`).Replace(value)
 }

@@ -109,7 +109,7 @@ func (r *Reader) start(next source) error {
 	r.source = replay(records[at+1:], err, next)
 	if r.isSample(records[at+1:]) {
 		r.readSample()
-	} else if len(r.Header) > 1 && r.Header[0] == actsNumberColumn && !r.knows(actsNumberColumn) {
+	} else if len(r.Header) > 1 && r.Header[0] == actsNumberColumn && (!r.knows(actsNumberColumn) || slices.Contains(r.Header[1:], actsNumberColumn)) {
 		r.dropFirstColumn()
 	}
 	return nil

@@ -2,12 +2,14 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 )
 
@@ -190,9 +192,13 @@ type lineCounter struct {
 
 func (c *lineCounter) Read(p []byte) (int, error) {
 	n, err := c.r.Read(p)
-	if c.unseen = append(c.unseen, p[:n]...); len(c.unseen) > model.MaxFileBytes {
-		err = errors.New("a row is longer than any model allows")
+	if size := len(c.unseen) + n; size > model.MaxFileBytes {
+		err = model.Limitf(model.Pos{}, "a row of JSON is larger than %d MiB; leave out the columns that are no parameter", model.MaxFileBytes>>20)
+	} else if size > cap(c.unseen) {
+		const copies = 6 // here and in the decoder, as both grow
+		err = cmp.Or(memory.Check(copies*float64(size), "leave out the columns that are no parameter"), err)
 	}
+	c.unseen = append(c.unseen, p[:n]...)
 	if err != io.EOF {
 		c.err = err
 	}

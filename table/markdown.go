@@ -41,7 +41,7 @@ func insideWord(text string, i int) bool {
 
 // isRule reports whether a line is the one that underlines a table's header.
 func isRule(line string) bool {
-	return strings.Trim(line, "|-: \t") == "" && strings.Contains(line, "|") && strings.Contains(line, "--")
+	return strings.Trim(line, "|-: \t") == "" && strings.Contains(line, "|") && strings.Count(line, "-") > 1
 }
 
 func isMarkdown(lines []string) bool {

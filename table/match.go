@@ -52,17 +52,21 @@ func (m *Matcher) Value(p int, cell string) (int, bool) {
 			for _, alias := range value.Aliases {
 				m.values[p].add(alias, v)
 			}
-			if bare := strings.Trim(value.Text, `"`); bare != "" { // PICT writes a value's own quotes unescaped
+			if bare := strings.Trim(value.Text, `"`); !IsFree(bare) { // PICT writes a value's own quotes unescaped
 				m.values[p].add(bare, v)
 			}
 		}
 	}
 	if v, ok := m.values[p].find(cell); ok {
-		return v, true
+		// A free cell stands only for a value that is exactly its text, not for " * " or " ".
+		return v, !IsFree(cell) || hasValue(param, cell) || hasValue(param, strings.TrimSpace(cell))
 	}
 	cell = strings.TrimSpace(cell)
 	if param.Classes != nil {
 		return m.class(p, cell)
+	}
+	if v, ok := boolean(cell); ok && param.IsTruth(v) {
+		return v, true
 	}
 	if rest, marked := strings.CutPrefix(cell, "~"); marked {
 		v, ok := m.values[p].find(rest)

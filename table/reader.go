@@ -1,7 +1,6 @@
 package table
 
 import (
-	"errors"
 	"io"
 	"os"
 	"strings"
@@ -44,7 +43,7 @@ type Reader struct {
 	ragged  bool  // a row may leave out its last cells
 	blanks  bool  // a row of empty cells is a test
 	columns map[string]int
-	closers []func() error
+	file    *os.File // nil for a stream or a folder
 }
 
 // Line is a line of a file.
@@ -79,7 +78,7 @@ func Open(path string, opts ReadOptions) (*Reader, error) {
 		f.Close()
 		return nil, err
 	}
-	r.closers = append(r.closers, f.Close)
+	r.file = f
 	return r, nil
 }
 
@@ -87,7 +86,6 @@ func Open(path string, opts ReadOptions) (*Reader, error) {
 func NewReader(name string, stream io.Reader, opts ReadOptions) (*Reader, error) {
 	r := newReader(name, opts)
 	if err := r.detect(stream); err != nil {
-		r.Close()
 		return nil, err
 	}
 	return r, nil
@@ -104,13 +102,12 @@ func newReader(name string, opts ReadOptions) *Reader {
 	return r
 }
 
-// Close releases what the reader holds. It does not close a stream given to NewReader.
-func (r *Reader) Close() (err error) {
-	for _, release := range r.closers {
-		err = errors.Join(err, release())
+// Close closes the file that Open opened. It does not close a stream given to NewReader.
+func (r *Reader) Close() error {
+	if r.file == nil {
+		return nil
 	}
-	r.closers = nil
-	return err
+	return r.file.Close()
 }
 
 // Next returns the next row, with a cell for each column of Header, or io.EOF.
@@ -127,29 +124,54 @@ func (r *Reader) Next() ([]string, error) {
 		if r.rows++; r.rows > model.MaxRows {
 			return nil, model.Limitf(r.current.pos, "the suite has more than %d rows; split it", model.MaxRows)
 		}
-		if err := r.checkRoom(); err != nil {
+		if int64(r.rows)*int64(r.width()) > model.MaxCells {
+			return nil, model.Limitf(r.current.pos, "the suite has more than %d cells; split it", int64(model.MaxCells))
+		}
+		const perRow = 250 // bytes: a row's slice and place, and the copies that growing lists leave to the collector
+		if err := r.hold(perRow + 2*r.width()); err != nil {
 			return nil, err
 		}
 		return r.fit(r.current.cells)
 	}
 }
 
-// checkRoom asks now and then whether the rows, which callers keep, may go on growing.
-func (r *Reader) checkRoom() error {
-	const perRow = 250 // bytes: a row's slice and place, and the copies that growing lists leave to the collector
+// width is the number of cells that a row is kept with.
+func (r *Reader) width() int {
+	if r.opts.Model != nil {
+		return max(len(r.Header), len(r.opts.Model.Params))
+	}
+	return len(r.Header)
+}
+
+// hold counts bytes that are kept for the rows, and asks now and then whether there is room for them.
+func (r *Reader) hold(bytes int) error {
 	const every = 1 << 23
 	before := r.held
-	if r.held += int64(perRow + 2*len(r.Header)); r.held/every == before/every {
+	if r.held += int64(bytes); r.held/every == before/every {
 		return nil
 	}
 	return memory.Check(float64(r.held), "split the suite")
 }
 
 func (r *Reader) skips(row record) bool {
-	if isBlank(row.cells) {
+	switch {
+	case isBlank(row.cells):
 		return !r.blanks || row.sliced && row.line == ""
+	case !strings.HasPrefix(row.line, "#"):
+		return false
+	case len(row.cells) != len(r.Header):
+		return true
 	}
-	return len(row.cells) != len(r.Header) && strings.HasPrefix(row.line, "#")
+	// A comment may happen to have a row's width, or be padded to it by a spreadsheet.
+	if r.matcher == nil || !strings.HasPrefix(row.line, "# ") {
+		return false
+	}
+	p, isParam := r.matcher.Param(r.Header[0])
+	if isParam {
+		_, isValue := r.matcher.Value(p, row.cells[0])
+		return !isValue
+	}
+	return isBlank(row.cells[1:])
 }
 
 func isBlank(cells []string) bool {

@@ -29,7 +29,7 @@ func (r *Reader) isSample(rows []record) bool {
 		return false
 	}
 	return slices.ContainsFunc(rows, func(row record) bool {
-		_, err := strconv.Atoi(strings.TrimSpace(row.cells[0]))
+		_, err := strconv.ParseFloat(strings.TrimSpace(row.cells[0]), 64)
 		return err == nil && slices.ContainsFunc(row.cells, func(cell string) bool { return sign(cell) == "true" || sign(cell) == "false" })
 	})
 }

@@ -108,6 +108,9 @@ func (r *Reader) requests(ctx context.Context, s *Sessions) (requests []*request
 			odd, firstOdd = odd+1, cmp.Or(firstOdd, r.Pos())
 			continue
 		}
+		if err := r.hold(3 * len(r.current.line)); err != nil { // the line, and its copies in a session
+			return nil, err
+		}
 		requests = append(requests, &request{visitor{cells[logClient], cells[logAgent]}, at, method, target, r.Pos()})
 	}
 }

@@ -22,14 +22,19 @@ type sheetColumn struct {
 	index map[string]uint32
 }
 
-func (c *sheetColumn) add(cell string) {
+// perCode is the bytes that a cell takes in a growing list of codes.
+const perCode = 8
+
+// add returns an estimate of the bytes that the cell takes.
+func (c *sheetColumn) add(cell string) (size int) {
 	code, known := c.index[cell]
 	if !known {
 		cell = strings.Clone(cell)
 		code, c.texts = uint32(len(c.texts)), append(c.texts, cell)
-		c.index[cell] = code
+		c.index[cell], size = code, 3*perText+len(cell)
 	}
 	c.codes = append(c.codes, code)
+	return size + perCode
 }
 
 // Record returns a sheet that gets a copy of each row that is read from now on.
@@ -41,12 +46,11 @@ func (r *Reader) Record() *Sheet {
 		if err != nil || r.skips(row) {
 			return row, err
 		}
-		if int64(len(s.places))*int64(len(r.Header)) > model.MaxCells {
-			return row, model.Limitf(row.pos, "the suite has more than %d cells; split it", int64(model.MaxCells))
+		if err := r.hold(perCode * (len(r.Header) - len(s.columns)) * len(s.places)); err != nil {
+			return row, err
 		}
 		s.widen(r.Header)
-		s.add(row.pos, row.cells)
-		return row, nil
+		return row, r.hold(s.add(row.pos, row.cells))
 	}
 	return s
 }
@@ -62,15 +66,16 @@ func (s *Sheet) widen(header []string) {
 	}
 }
 
-func (s *Sheet) add(pos model.Pos, cells []string) {
+func (s *Sheet) add(pos model.Pos, cells []string) (size int) {
 	for i, c := range s.columns {
 		if i < len(cells) {
-			c.add(cells[i])
+			size += c.add(cells[i])
 		} else {
-			c.add("")
+			size += c.add("")
 		}
 	}
 	s.places = append(s.places, pos)
+	return size
 }
 
 // Suite returns some of the rows, for writing in a format. Cells keep their text and

@@ -8,6 +8,7 @@ package table
 import (
 	"context"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 	"time"
@@ -121,25 +122,40 @@ func (s Suite) checkCharacters(format Format) error {
 	var reserved func(c rune) bool
 	switch format {
 	case PICT, ACTSNist, FeatureIDEConfig, Kconfig:
-		reserved = func(c rune) bool { return c == '\r' || c == '\n' || c == '\t' && format == PICT }
+		reserved = func(c rune) bool { return c == '\r' || c == '\n' || c == byteOrderMark || c == '\t' && format == PICT }
 	case FeatureIDEXML:
 		reserved = func(c rune) bool { return c < ' ' && c != '\r' && c != '\n' && c != '\t' }
 	default:
 		return nil
 	}
-	texts := s.names()
-	for _, p := range s.Model.Params {
-		for _, v := range p.Values {
-			texts = append(append(texts, v.Text), v.Aliases...)
-		}
-	}
-	for _, column := range s.Extra {
-		texts = append(texts, column.Cells...)
-	}
-	for _, text := range texts {
+	for text := range s.texts() {
 		if strings.ContainsFunc(text, reserved) {
 			return model.Errorf(model.Pos{}, "the format %s has no way to write %q", format, text)
 		}
 	}
 	return nil
+}
+
+// texts yields the names of the columns, all names of all values, and the extra cells.
+func (s Suite) texts() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		all := func(texts []string) bool {
+			return !slices.ContainsFunc(texts, func(text string) bool { return !yield(text) })
+		}
+		if !all(s.names()) {
+			return
+		}
+		for p := range s.Model.Params {
+			for _, v := range s.Model.Params[p].Values {
+				if !yield(v.Text) || !all(v.Aliases) {
+					return
+				}
+			}
+		}
+		for _, column := range s.Extra {
+			if !all(column.Cells) {
+				return
+			}
+		}
+	}
 }

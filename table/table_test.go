@@ -42,6 +42,8 @@ var awkward = []string{
 	"plain", "PLAIN", "a,b", "a;b", `5" disk`, `"quoted"`, " padded ", "#hash", "# note", "*", "=1+1", "-1", "007", "3.10", "true", "a|b", `back\slash`,
 	"<b>&amp;", "_x0041_", "snake_case", "_", "日本語", "😀", "[1]", "{}", "Configuration", "sep=;", "a=b", "x is not set", "~", "---", "\x01",
 	"a value that is longer than the sixteen bytes of one move", "tab\there", "two\nlines",
+	"?", "N/A", "1e3", "0,5", "\ufeffmark", "(don't care)", "Test Case No.", "Configuration #1:", "|--|", "a\u00a0b", "e\u0301", "\u00e9", `"a" b`, "quoted", `"`,
+	"<?xml", "// note", "CONFIG_plain", "y", "+", "0",
 }
 
 func TestNamesAndValuesSurviveEveryFormat(t *testing.T) {
@@ -50,7 +52,7 @@ func TestNamesAndValuesSurviveEveryFormat(t *testing.T) {
 		texts := slices.DeleteFunc(slices.Clone(awkward), func(text string) bool {
 			return Suite{Model: &model.Model{Params: []model.Param{flag(text)}}}.Check(format) != nil
 		})
-		if len(texts) < len(awkward)-3 {
+		if len(texts) < len(awkward)-4 {
 			t.Errorf("%s takes only %q", format, texts)
 		}
 		for seed := range texts {
@@ -106,6 +108,31 @@ func awkwardSuite(texts []string, format Format, seed int) Suite {
 		s.Extra = []Column{{"remark", texts}}
 	}
 	return s
+}
+
+func TestFreeCellsStayApartFromValuesLikeThem(t *testing.T) {
+	for _, value := range []string{"", " ", "*", " * ", `"*"`, `"a" b`, `"`} {
+		for _, format := range []Format{CSV, TSV, JSON, Markdown, XLSX, PICT, PICTJSON} {
+			s := Suite{Model: &model.Model{Params: []model.Param{enum("a", "x", value), enum("b", "y")}}, Rows: []model.Row{{1, 0}, {model.Free, 0}, {0, 0}}}
+			var b bytes.Buffer
+			if err := Write(&b, format, s); err != nil {
+				t.Fatal(err)
+			}
+			if got, err := Read(t.Context(), "tests", &b, s.Model, BindOptions{}); err != nil || !slices.EqualFunc(got.Rows, s.Rows, slices.Equal) {
+				t.Errorf("%s with the value %q: got %+v (%v)", format, value, got, err)
+			}
+		}
+	}
+}
+
+func TestConditionalBooleansTakeEverySpelling(t *testing.T) {
+	p := model.Param{Name: "p", Values: append(model.BoolValues(), model.Value{Text: model.NotApplicableText, Role: model.NotApplicable})}
+	m := NewMatcher(&model.Model{Params: []model.Param{p}})
+	for cell, want := range map[string]int{"0": model.False, "Yes": model.True, "n/a": 2} {
+		if got, ok := m.Value(0, cell); !ok || got != want {
+			t.Errorf("%q is value %d (%v), want %d", cell, got, ok, want)
+		}
+	}
 }
 
 func TestLayouts(t *testing.T) {
@@ -170,6 +197,8 @@ var asSaved = map[string]string{
 	"UTF-16":           "\xff\xfe" + strings.Join(strings.Split("pay\tqty\tmember\ncard\t1\ttrue\ngift voucher\t-1\n", ""), "\x00") + "\x00",
 	"semicolons":       "sep=;\npay;qty;member\ncard;1,0;TRUE\ngift voucher;-1;\n",
 	"title":            "Shop tests, spring\n,,\n\npay,qty,member,\ncard,1,true,\n,,,\n# the bad one\ngift voucher,-1,*\n",
+	"comments":         "pay,qty,member\n# one, two, three\ncard,1,true\n# open, \"quote\n# padded,,\ngift voucher,-1,*\n",
+	"narrow Markdown":  "| pay | qty | member |\n| - | :-: | - |\n| card | 1 | true |\n| gift voucher | -1 | * |\n",
 	"case and order":   " Member , QTY ,Pay\n yes , 01 , Card\n*,~-1,GIFT  VOUCHER\n",
 	"quoted":           "\"pay\", \"qty\", \"member\"\n\"card\",\"1\",\"true\"\n\"gift voucher\",\"-1\",\"\"\n",
 	"row labels":       ",pay,qty,member\nfirst,card,1,true\nsecond,gift voucher,-1,*\n",
@@ -208,6 +237,8 @@ var faulty = map[string]string{
 	"pay\ncaf\xe9\n":                            "tests:2: this line is not UTF-8",
 	"[{\"qty\":1},\n{\"qty\":2}]":               `tests:2: "2" is not a value of qty`,
 	"[{\"qty\":1},\n{\"qty\":1}":                "tests:2: this is not valid JSON",
+	"pay,qty\n#a,\"open\ncard,1\n":              "tests:2: the quotation marks",
+	"// spring\n[\n{\"qty\":1}]":                "tests:1: JSON cannot have comments",
 	`{"qty":1,"qty":-1}`:                        `gives "qty" two values`,
 	`[{"pay":"card","qty":[1]}]`:                `the value of "qty" must be`,
 	"\x1f\x8b\x08\x00":                          "damaged or cut short",
