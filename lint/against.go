@@ -156,7 +156,7 @@ func (d *difference) searchPrivate(shared []*model.Expr, private []model.Constra
 			common = append(common, p)
 		}
 	}
-	for range d.linter.budget(maxRounds) {
+	for range max(d.linter.budget(maxRounds), 1) {
 		row, err := firstRow(d.context, candidates)
 		if _, isVoid := conflictOf(err); isVoid {
 			return true, nil

@@ -11,7 +11,7 @@ import (
 // RuledOut returns the values that Explain would find impossible beside a partial
 // test. A value of a parameter that the test sets is tried in place of that setting.
 func RuledOut(ctx context.Context, m *model.Model, partial model.Tuple) (ruledOut model.Tuple, err error) {
-	if _, err := Explain(ctx, m, partial); err != nil { // which checks the tuple
+	if partial, err = distinct(m, partial); err != nil {
 		return nil, err
 	}
 	a, err := analyse(ctx, m, nil)
@@ -19,9 +19,8 @@ func RuledOut(ctx context.Context, m *model.Model, partial model.Tuple) (ruledOu
 		return nil, err
 	}
 	defer a.close()
-	isInvalid := func(s model.Setting) bool { return m.Params[s.Param].Values[s.Value].Role == model.Invalid }
 	possible := func(tuple model.Tuple) bool {
-		if !slices.ContainsFunc(tuple, isInvalid) {
+		if !a.hasInvalid(tuple) {
 			return a.oracle.Possible(tuple)
 		}
 		result, _ := a.ask(question{tuple: tuple}, a.anyTest)

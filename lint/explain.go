@@ -21,18 +21,11 @@ type Explanation struct {
 // Explain completes a partial test, or says why that cannot be done.
 // The row holds an invalid value only if the tuple does.
 func Explain(ctx context.Context, m *model.Model, tuple model.Tuple) (*Explanation, error) {
-	e := &Explanation{Model: m}
-	given := model.FreeRow(len(m.Params))
-	for _, s := range tuple {
-		if s.Param < 0 || s.Param >= len(m.Params) || s.Value < 0 || s.Value >= len(m.Params[s.Param].Values) {
-			return nil, model.Errorf(model.Pos{}, "the model has no value %d of parameter %d", s.Value, s.Param)
-		}
-		if earlier := int(given[s.Param]); earlier == model.Free {
-			given[s.Param], e.Tuple = uint16(s.Value), append(e.Tuple, s)
-		} else if earlier != s.Value {
-			return nil, model.Errorf(model.Pos{}, "a row cannot have both %s", m.Describe(model.Tuple{{Param: s.Param, Value: earlier}, s}))
-		}
+	tuple, err := distinct(m, tuple)
+	if err != nil {
+		return nil, err
 	}
+	e := &Explanation{Model: m, Tuple: tuple}
 	a, err := analyse(ctx, m, nil)
 	if conflict, isVoid := conflictOf(err); isVoid {
 		e.Because = conflict
@@ -52,9 +45,29 @@ func Explain(ctx context.Context, m *model.Model, tuple model.Tuple) (*Explanati
 	return e, nil
 }
 
+// distinct checks a partial test, and leaves out its repeats.
+func distinct(m *model.Model, tuple model.Tuple) (settings model.Tuple, _ error) {
+	given := model.FreeRow(len(m.Params))
+	for _, s := range tuple {
+		if s.Param < 0 || s.Param >= len(m.Params) || s.Value < 0 || s.Value >= len(m.Params[s.Param].Values) {
+			return nil, model.Errorf(model.Pos{}, "the model has no value %d of parameter %d", s.Value, s.Param)
+		}
+		if earlier := int(given[s.Param]); earlier == model.Free {
+			given[s.Param], settings = uint16(s.Value), append(settings, s)
+		} else if earlier != s.Value {
+			return nil, model.Errorf(model.Pos{}, "a row cannot have both %s", m.Describe(model.Tuple{{Param: s.Param, Value: earlier}, s}))
+		}
+	}
+	return settings, nil
+}
+
+func (a *analysis) hasInvalid(tuple model.Tuple) bool {
+	return slices.ContainsFunc(tuple, func(s model.Setting) bool { return a.m.Params[s.Param].Values[s.Value].Role == model.Invalid })
+}
+
 // rowsFor admits invalid values only for a tuple that has one.
 func (a *analysis) rowsFor(tuple model.Tuple) subset {
-	if slices.ContainsFunc(tuple, func(s model.Setting) bool { return a.m.Params[s.Param].Values[s.Value].Role == model.Invalid }) {
+	if a.hasInvalid(tuple) {
 		return a.anyTest
 	}
 	return a.positive

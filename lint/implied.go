@@ -14,13 +14,13 @@ import (
 // surprise: neither one constraint nor the feature tree alone forbids them.
 type impliedTuples struct {
 	*linter
-	room     int       // for more findings
-	full     bool      // one was found that there was no room for
-	tree     subset    // all but the user's constraints; nil if that leaves nothing
-	given    subset    // what goes without saying: the root, and the effects of declarations
-	mentions [][]int32 // by parameter: the user's constraints on it
-	arity    []int     // by constraint: how many parameters it mentions
-	row      model.Row // for evaluating a constraint on a tuple
+	room     int         // for more findings
+	full     bool        // one was found that there was no room for
+	tree     subset      // all but the user's constraints; nil if that leaves nothing
+	given    subset      // what goes without saying: the root, and the effects of declarations
+	mentions mentions    // of the user's constraints
+	row      model.Row   // for evaluating a constraint on a tuple
+	pair     model.Tuple // reused, since there may be millions
 
 	// A large tree forbids millions of pairs. Once it has refuted many, propagation on the tree alone sifts them.
 	treeRefuted int
@@ -32,21 +32,11 @@ type impliedTuples struct {
 func isUsers(c model.Constraint) bool { return c.Origin == model.Stated || c.Origin == model.Assumed }
 
 func (l *linter) newImpliedTuples(room int) *impliedTuples {
-	t := &impliedTuples{linter: l, room: room, tree: slices.Clone(l.positive), mentions: make([][]int32, len(l.m.Params))}
-	t.given, t.arity, t.row = slices.Clone(l.positive), make([]int, len(l.m.Constraints)), model.FreeRow(len(l.m.Params))
+	t := &impliedTuples{linter: l, room: room, tree: slices.Clone(l.positive), given: slices.Clone(l.positive)}
+	t.mentions, t.row = mentionsOf(l.m, isUsers), model.FreeRow(len(l.m.Params))
 	for i, c := range l.m.Constraints {
-		if t.given.set(int32(i), c.Origin == model.Root || c.Origin == model.Implicit); !isUsers(c) {
-			continue
-		}
-		t.tree.set(int32(i), false)
-		c.Expr.Walk(func(e *model.Expr) {
-			if e.Op == model.OpIs || e.Op == model.OpParam {
-				if list := &t.mentions[e.Param]; len(*list) == 0 || (*list)[len(*list)-1] != int32(i) {
-					*list = append(*list, int32(i))
-					t.arity[i]++
-				}
-			}
-		})
+		t.given.set(int32(i), c.Origin == model.Root || c.Origin == model.Implicit)
+		t.tree.set(int32(i), !isUsers(c))
 	}
 	if !slices.Contains(t.tree[1:], true) {
 		t.tree = nil
@@ -57,8 +47,8 @@ func (l *linter) newImpliedTuples(room int) *impliedTuples {
 // considerPair is consider for pairs that come in runs with the same first value.
 func (t *impliedTuples) considerPair(a, b model.Setting) bool {
 	const worthAnOracle = 1000
-	if t.treeRefuted < worthAnOracle {
-		return t.consider(model.Tuple{a, b})
+	if t.pair = append(t.pair[:0], a, b); t.treeRefuted < worthAnOracle {
+		return t.consider(t.pair)
 	}
 	if t.treeOracle == nil {
 		tree := &model.Model{Params: t.m.Params, Constraints: slices.DeleteFunc(slices.Clone(t.m.Constraints), func(c model.Constraint) bool { return isUsers(c) || c.Origin == model.Implicit })}
@@ -78,7 +68,7 @@ func (t *impliedTuples) considerPair(a, b model.Setting) bool {
 			}
 		})
 	}
-	return t.beside.Has(int(t.treeOracle.Lit(b).Not())) || t.consider(model.Tuple{a, b})
+	return t.beside.Has(int(t.treeOracle.Lit(b).Not())) || t.consider(t.pair)
 }
 
 // consider reports whether more tuples are wanted.
@@ -104,7 +94,7 @@ func (t *impliedTuples) consider(tuple model.Tuple) bool {
 	t.room--
 	subject := t.m.Describe(tuple)
 	f := newFinding(Implied, subject, "no valid row has "+subject+", though no one constraint says so", t.place(written))
-	f.Values, f.Because = tuple, t.reasons(minimal)
+	f.Values, f.Because = slices.Clone(tuple), t.reasons(minimal)
 	t.add(f)
 	return true
 }
@@ -122,9 +112,9 @@ func (t *impliedTuples) place(constraints []int32) (pos model.Pos) {
 // anyOn reports whether a constraint that mentions each of the tuple's parameters passes the test.
 // No other can forbid a minimal tuple alone.
 func (t *impliedTuples) anyOn(tuple model.Tuple, test func(constraint int32) bool) bool {
-	rarest := slices.MinFunc(tuple, func(a, b model.Setting) int { return len(t.mentions[a.Param]) - len(t.mentions[b.Param]) })
-	return slices.ContainsFunc(t.mentions[rarest.Param], func(c int32) bool {
-		lacks := func(s model.Setting) bool { _, has := slices.BinarySearch(t.mentions[s.Param], c); return !has }
+	rarest := slices.MinFunc(tuple, func(a, b model.Setting) int { return len(t.mentions.on[a.Param]) - len(t.mentions.on[b.Param]) })
+	return slices.ContainsFunc(t.mentions.on[rarest.Param], func(c int32) bool {
+		lacks := func(s model.Setting) bool { _, has := slices.BinarySearch(t.mentions.on[s.Param], c); return !has }
 		return !slices.ContainsFunc(tuple, lacks) && test(c)
 	})
 }
@@ -132,13 +122,15 @@ func (t *impliedTuples) anyOn(tuple model.Tuple, test func(constraint int32) boo
 // plainlyStated evaluates a few of the constraints that read nothing but the tuple. That is far cheaper than a proof.
 func (t *impliedTuples) plainlyStated(tuple model.Tuple) bool {
 	const few = 64
-	if !slices.ContainsFunc(tuple, func(s model.Setting) bool { return len(t.mentions[s.Param]) <= few }) {
+	if !slices.ContainsFunc(tuple, func(s model.Setting) bool { return len(t.mentions.on[s.Param]) <= few }) {
 		return false
 	}
 	for _, s := range tuple {
 		t.row[s.Param] = uint16(s.Value)
 	}
-	return t.anyOn(tuple, func(c int32) bool { return t.arity[c] == len(tuple) && !t.m.Holds(t.m.Constraints[c].Expr, t.row) })
+	return t.anyOn(tuple, func(c int32) bool {
+		return len(t.mentions.reaches[c].params) == len(tuple) && !t.m.Holds(t.m.Constraints[c].Expr, t.row)
+	})
 }
 
 // stated reports whether one constraint forbids the tuple.
@@ -162,7 +154,7 @@ func (t *impliedTuples) longer(budget int) (skipped int) {
 		if len(part.Params) < 3 || len(part.Constraints) < 2 || !slices.ContainsFunc(part.Constraints, func(c int) bool { return isUsers(positive.Constraints[c]) }) {
 			continue
 		}
-		if failures == mostFailures || t.isWide() {
+		if failures == mostFailures || t.isWide() && tooWide(positive.Only(part)) {
 			skipped += len(part.Params)
 			continue
 		}

@@ -23,6 +23,7 @@ const DefaultMaxImplied = 1000
 const (
 	countSteps  = 500_000_000
 	deriveSteps = 1_000_000 // for each group of constraints
+	quickShare  = 0.003     // of each, for Options.Quick
 )
 
 // Solvers do not tell their work, so a call counts as so many steps.
@@ -34,7 +35,11 @@ const (
 // proofSteps is the budget of each check.
 func proofSteps(m *model.Model) float64 { return 1e9 + 4e4*float64(min(len(m.Constraints), 200_000)) }
 
-func censusSteps(m *model.Model) float64 { return 4e9 + 100*float64(min(allPairs(m), 3e8)) }
+// censusSteps grows with the pairs of a wide model, but not with those of a few long lists of values.
+func censusSteps(m *model.Model) float64 {
+	params := float64(len(m.Params))
+	return min(1e9+1e6*float64(len(m.Constraints)), 4e9) + 100*min(float64(allPairs(m)), 50*params*params, 3e8)
+}
 
 // Options configures Run. The zero value is the default.
 type Options struct {
@@ -42,6 +47,7 @@ type Options struct {
 	MaxImplied int
 	Budget     int  // a multiple of the normal work budgets
 	NoCount    bool // leave Report.Configurations nil, since counting can take far longer than the checks
+	Quick      bool // allow only a few milliseconds' work for each check; see Report.OverBudget
 }
 
 // Report is what Run found.
@@ -51,6 +57,7 @@ type Report struct {
 	Configurations *big.Int  // valid rows without invalid values; nil if counting went over budget
 	Pairs          Pairs
 	Notes          []string // each says what a budget or cap left out
+	OverBudget     bool     // a check, other than the count, might find more with more work
 }
 
 // Reaches reports whether any finding is at least this severe.
@@ -61,7 +68,7 @@ func (r *Report) Reaches(s Severity) bool {
 type linter struct {
 	*analysis
 	report *Report
-	scale  int
+	scale  float64 // of the budgets
 }
 
 func (l *linter) add(f Finding) { l.report.Findings = append(l.report.Findings, f) }
@@ -70,13 +77,18 @@ func (l *linter) notef(format string, args ...any) {
 	l.report.Notes = append(l.report.Notes, fmt.Sprintf(format, args...))
 }
 
-func (l *linter) budget(steps float64) int64 { return int64(min(steps*float64(l.scale), 1<<60)) }
+func (l *linter) budget(steps float64) int64 { return int64(min(steps*l.scale, 1<<60)) }
 
 // check runs one check on its own budget, and notes what may be lacking if that ends.
 func (l *linter) check(lacking string, run func()) {
 	if !l.within(l.budget(proofSteps(l.m)), run) {
-		l.notef("The work budget ended: %s.", lacking)
+		l.overBudget("The work budget ended: %s.", lacking)
 	}
+}
+
+func (l *linter) overBudget(format string, args ...any) {
+	l.report.OverBudget = true
+	l.notef(format, args...)
 }
 
 // Run checks a model. One that no row satisfies gives a finding, not an error.
@@ -87,7 +99,10 @@ func Run(ctx context.Context, m *model.Model, opts Options) (*Report, error) {
 		never[i] = model.Not(p.condition)
 	}
 	a, err := analyse(ctx, m, never)
-	l := &linter{a, &Report{Model: m, Findings: wording(m)}, cmp.Or(opts.Budget, 1)}
+	l := &linter{a, &Report{Model: m, Findings: wording(m)}, float64(max(opts.Budget, 1))}
+	if opts.Quick {
+		l.scale *= quickShare
+	}
 	if conflict, isVoid := conflictOf(err); isVoid {
 		l.void(m, conflict)
 		err = nil
@@ -150,7 +165,7 @@ func (l *linter) checkAll(probes []probe, opts Options) error {
 		pairs = l.takeCensus(l.budget(censusSteps(l.m)), implied.considerPair)
 		if !implied.full && !l.cut {
 			if skipped := implied.longer(int(l.budget(deriveSteps))); skipped > 0 {
-				l.notef("Among %d linked parameters, only implied pairs were sought: their longer forbidden tuples are too many.", skipped)
+				l.overBudget("Among %d linked parameters, only implied pairs were sought: their longer forbidden tuples are too many.", skipped)
 			}
 		}
 		if implied.full {
@@ -158,7 +173,7 @@ func (l *linter) checkAll(probes []probe, opts Options) error {
 		}
 	})
 	if l.report.Pairs = pairs.Pairs; !pairs.Exact {
-		l.notef("The work budget ended: more pairs may be excluded or implied, and more features equal.")
+		l.overBudget("The work budget ended: more pairs may be excluded or implied, and more features equal.")
 	}
 	l.check("for atomic sets, "+unexplained, func() {
 		for _, members := range pairs.equals {

@@ -121,6 +121,20 @@ func TestSpentBudgetIsStated(t *testing.T) {
 	}
 }
 
+func TestQuickSaysWhenItIsNotEnough(t *testing.T) {
+	small, large := read(t, chain(10)), read(t, "[Parameter]\na (int): 1..900\nb (int): 1..900\n[Constraint]\na + b <= 900")
+	if r := run(t, small, Options{Quick: true}); r.OverBudget || len(r.Findings) != 9*8/2 {
+		t.Errorf("%d findings, notes %v", len(r.Findings), r.Notes)
+	}
+	if r := run(t, large, Options{Quick: true}); !r.OverBudget || r.Pairs.Exact {
+		t.Errorf("a quick run settled %d pairs", r.Pairs.Total)
+	}
+	const allowed = 899 * 900 / 2
+	if r := run(t, large, Options{}); r.OverBudget || r.Pairs.Total-r.Pairs.Excluded != allowed || r.Configurations.Int64() != allowed {
+		t.Errorf("%d pairs excluded, %d configurations, notes %v", r.Pairs.Excluded, r.Configurations, r.Notes)
+	}
+}
+
 func TestArithmeticTooWideToFlatten(t *testing.T) {
 	if _, err := exec.LookPath("z3"); err != nil {
 		t.Skip("z3 is not installed")

@@ -52,7 +52,7 @@ const maxClashes = 1 << 24
 
 // census settles every pair of live values. For each value, propagation gives most
 // forbidden partners; forcing it into a pool of varied rows shows most of the
-// allowed ones; and only the rest are asked about one by one.
+// allowed ones; and only the rest are asked about one by one, of the nudger or the oracle.
 type census struct {
 	Pairs
 	m         *model.Model
@@ -61,6 +61,7 @@ type census struct {
 	setting   []model.Setting // by literal
 	pool      []solver.Witness
 	walker    solver.Witness
+	nudger    *nudger
 	steps     int64
 	budget    int64
 	callSteps int64 // what a call of a solver counts as
@@ -73,7 +74,7 @@ type census struct {
 // takeCensus calls visit with each forbidden pair of live values, until that returns false.
 func (a *analysis) takeCensus(budget int64, visit func(a, b model.Setting) bool) *census {
 	m, o := a.m, a.oracle
-	c := &census{m: m, o: o, callSteps: stepsPerSolve, values: make([][]lit, len(m.Params)), setting: make([]model.Setting, o.Literals()), placed: make([]bool, len(m.Params))}
+	c := &census{m: m, o: o, nudger: newNudger(a), callSteps: stepsPerSolve, values: make([][]lit, len(m.Params)), setting: make([]model.Setting, o.Literals()), placed: make([]bool, len(m.Params))}
 	if a.isWide() {
 		c.callSteps = stepsPerWideSolve
 	}
@@ -120,7 +121,9 @@ func (c *census) survey() (groups [][]int) {
 func (c *census) fillPool(params []int) {
 	var lits []lit
 	for _, p := range params {
-		lits = append(lits, c.values[p]...)
+		if !c.nudger.suits[p] {
+			lits = append(lits, c.values[p]...)
+		}
 	}
 	const mostRows = 48
 	uses, random := make([]int, c.o.Literals()), rng.Rand(0)
@@ -153,7 +156,7 @@ func (c *census) scan(group []int, visit func(a, b model.Setting)) {
 		for _, l := range c.values[p] {
 			c.later.Remove(int(l))
 		}
-		if c.steps > c.budget || len(c.Forbidden) > maxClashes || c.o.Err() != nil {
+		if c.spent() || len(c.Forbidden) > maxClashes || c.o.Err() != nil {
 			c.Exact = false
 			continue
 		}
@@ -217,7 +220,15 @@ func (c *census) partners(l lit, allowed, forbidden []lit) []lit {
 			}
 		}
 	}
-	pair := []lit{l, l}
+	forbidden = c.settle(l, forbidden)
+	slices.Sort(forbidden)
+	return forbidden
+}
+
+// settle asks about the values that are still unknown beside l, and appends those that are forbidden.
+func (c *census) settle(l lit, forbidden []lit) []lit {
+	const mostMisses = 2 // allowed pairs in a row that the nudger fails on, before it is spared the rest of a parameter
+	pair, param, patience := []lit{l, l}, -1, 0
 	for m := range c.unknown.All() {
 		if !c.unknown.Has(m) {
 			continue
@@ -226,19 +237,31 @@ func (c *census) partners(l lit, allowed, forbidden []lit) []lit {
 			c.Exact = false
 			break
 		}
-		if pair[1] = lit(m); !c.o.Force(c.walker, pair) {
-			forbidden = append(forbidden, lit(m))
-			continue
+		other, result := c.setting[m], undecided
+		if other.Param != param {
+			param, patience = other.Param, mostMisses
 		}
-		for _, shown := range c.o.Changed() {
-			c.unknown.Remove(int(shown))
+		if patience > 0 && (c.nudger.suits[param] || c.nudger.suits[c.setting[l].Param]) {
+			result = c.nudger.move(c.setting[l], other)
+		}
+		switch pair[1] = lit(m); {
+		case result == satisfied:
+			patience = mostMisses
+		case result == refuted || !c.o.Force(c.walker, pair):
+			forbidden = append(forbidden, lit(m))
+		default:
+			patience--
+			for _, shown := range c.o.Changed() {
+				c.unknown.Remove(int(shown))
+			}
 		}
 	}
-	slices.Sort(forbidden)
 	return forbidden
 }
 
-func (c *census) work() int64 { return c.steps + c.o.Work() + c.callSteps*int64(c.o.Calls()) }
+func (c *census) work() int64 {
+	return c.steps + c.nudger.steps + c.o.Work() + c.callSteps*int64(c.o.Calls())
+}
 func (c *census) spent() bool { return c.work() > c.budget }
 
 // strike takes the row's literals out of the unknown ones, from a word on, and reports whether any are left.

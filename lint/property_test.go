@@ -3,6 +3,7 @@ package lint
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/covary/covary/internal/modeltest"
@@ -166,6 +167,29 @@ func TestFindingsAgreeWithBruteForce(t *testing.T) {
 		}
 		want.checkTuples(r)
 		want.checkConstraints(r)
+	}
+}
+
+// Long lists of numbers take the nudger, and their count a trial.
+func TestLongListsAgreeWithBruteForce(t *testing.T) {
+	conditions := []string{"a < b", "b <= c", "a + b = c", "a * c > 40", "a % 3 != b % 4", "p => a - c > 5", "p || b > 9", "a != 7", "c - b < 4"}
+	for seed := range 30 {
+		r := rng.Rand(seed)
+		rng.Shuffle(&r, conditions)
+		m := read(t, "[Parameter]\na (int): 1..18\np (boolean)\nb (int): 1..20\nc (int): 3..19\n[Constraint]\n"+strings.Join(conditions[:3], "\n"))
+		valid, held := modeltest.ValidRows(m), map[[2]model.Setting]bool{}
+		for _, row := range valid {
+			settings := row.Settings()
+			for i, a := range settings {
+				for _, b := range settings[:i] {
+					held[[2]model.Setting{a, b}] = true
+				}
+			}
+		}
+		got := run(t, m, Options{MaxImplied: 1})
+		if p := got.Pairs; !p.Exact || p.Total-p.Excluded != int64(len(held)) || got.Configurations.Int64() != int64(len(valid)) {
+			t.Fatalf("%q: %d pairs and %d rows, want %d and %d", conditions[:3], p.Total-p.Excluded, got.Configurations, len(held), len(valid))
+		}
 	}
 }
 

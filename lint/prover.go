@@ -54,9 +54,20 @@ type prover interface {
 	close()
 }
 
+// widestArithmetic is how many clauses the arithmetic of a model may flatten to. Each question
+// is quicker on a few clauses than by evaluation, so the more constraints, the more of them pay.
+func widestArithmetic(m *model.Model) int {
+	return min(20_000+1000*len(m.Constraints), count.WidestArithmetic)
+}
+
+func tooWide(m *model.Model) bool {
+	_, err := flatten.Within(m, widestArithmetic(m))
+	return err != nil
+}
+
 // newProver takes a row that meets every constraint that will ever be switched on.
 func newProver(ctx context.Context, m *model.Model, valid model.Row, on subset) (prover, error) {
-	cnf, err := flatten.ExactWithin(m, count.WidestArithmetic)
+	cnf, err := flatten.ExactWithin(m, widestArithmetic(m))
 	if _, tooLarge := errors.AsType[*model.LimitError](err); tooLarge {
 		return newOracleProver(ctx, m)
 	} else if err != nil {

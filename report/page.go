@@ -13,6 +13,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // CSS and Script are what the fragments of a Page need from the document around them.
@@ -134,7 +135,7 @@ func groupDigits(digits string) string {
 
 // shorten cuts text to at most n characters.
 func shorten(text string, n int) string {
-	if runes := []rune(text); len(runes) > n {
+	if runes := []rune(text[:min(len(text), utf8.UTFMax*(n+1))]); len(runes) > n {
 		return string(runes[:n-1]) + "…"
 	}
 	return text

@@ -51,6 +51,24 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	}
 }
 
+// Rising numbers are a choice of that many out of all, and take a trial that remembers.
+func TestChainOfComparisons(t *testing.T) {
+	const params, values = 7, 200
+	m := &model.Model{}
+	for p := range params {
+		param := model.Param{Kind: model.Int}
+		for v := range int64(values) {
+			param.Values = append(param.Values, model.Value{Int: v})
+		}
+		if m.Params = append(m.Params, param); p > 0 {
+			m.Constraints = append(m.Constraints, model.Constraint{Expr: model.Call(model.OpLt, model.ValueOf(p-1), model.ValueOf(p))})
+		}
+	}
+	if got, want := rows(t, m, 2e6), new(big.Int).Binomial(values, params); got == nil || got.Cmp(want) != 0 {
+		t.Errorf("%d rows, want %d", got, want)
+	}
+}
+
 func TestBudgetGivesTheCountOrNothing(t *testing.T) {
 	m := clauses(1, 60, 50)
 	want, refused := rows(t, m, 1e9), 0
