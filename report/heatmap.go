@@ -93,7 +93,7 @@ func (p *Page) HeatMap(h *HeatMap, caption string) {
 	p.heatCells(h, highest)
 	p.Printf("</g>")
 	for a := 0; a < h.bands; a += (labelPitch + step - 1) / step {
-		label, middle := shorten(printable(h.names[h.first(a)]), labelLength), a*step+step/2+4
+		label, middle := Shorten(printable(h.names[h.first(a)]), labelLength), a*step+step/2+4
 		p.Printf(`<text x="-6" y="%d" text-anchor="end">%s</text><text x="6" y="%[1]d" transform="rotate(-90)">%[2]s</text>`, middle, label)
 		if step >= labelPitch && a > 0 {
 			p.Printf(`<path class="gap" d="M0 %d h%d M%[1]d 0 v%[2]d"/>`, a*step, side)

@@ -56,14 +56,14 @@ func (p *Page) findings(s section, file string) {
 	p.Printf(`<details class="kind"%s><summary><b class="%s">%s</b> <span class="count">%s</span> <span class="note">%s</span></summary><ul>`,
 		openIf(s.total <= few), s.Severity, s.Kind, Grouped(s.total), s.Meaning)
 	for _, f := range s.shown {
-		p.Printf(`<li><span class="note">%s</span>%s`, placeBeside(f.Pos, file), shorten(f.Message, 2*longestQuote))
+		p.Printf(`<li><span class="note">%s</span>%s`, placeBeside(f.Pos, file), Shorten(f.Message, 2*longestQuote))
 		if f.Kind.QuotesConstraint() {
-			p.Printf(`: <code class="subject">%s</code>`, shorten(f.Subject, longestQuote))
+			p.Printf(`: <code class="subject">%s</code>`, Shorten(f.Subject, longestQuote))
 		}
 		if len(f.Because) > 0 || f.Example != nil {
 			p.Printf("<dl>")
 			for _, reason := range f.Because {
-				p.Printf("<dt>%s<dd><code>%s</code>", placeBeside(reason.Pos, file), shorten(reason.Text, longestQuote))
+				p.Printf("<dt>%s<dd><code>%s</code>", placeBeside(reason.Pos, file), Shorten(reason.Text, longestQuote))
 			}
 			if f.Example != nil {
 				p.Printf("<dt>example<dd><code>%s</code>", rowText(f.Example.Model, f.Example.Row))

@@ -21,9 +21,9 @@ func lintText(w io.Writer, r *lint.Report, list int) error {
 			if f.Pos.File != "" {
 				place = model.Pos{File: f.Pos.File, Line: f.Pos.Line}
 			}
-			fmt.Fprintf(out, "%s: %s: %s [%s]\n", place, f.Severity, shorten(f.Message, 2*longestQuote), f.Kind)
+			fmt.Fprintf(out, "%s: %s: %s [%s]\n", place, f.Severity, Shorten(f.Message, 2*longestQuote), f.Kind)
 			if f.Kind.QuotesConstraint() {
-				fmt.Fprintf(out, "  > %s\n", shorten(f.Subject, longestQuote))
+				fmt.Fprintf(out, "  > %s\n", Shorten(f.Subject, longestQuote))
 			}
 			writeReasons(out, f.Because, file)
 			if f.Example != nil {
@@ -53,7 +53,7 @@ func writeReasons(out *bufio.Writer, reasons []lint.Reason, file string) {
 		if place := placeBeside(reason.Pos, file); place != "" {
 			out.WriteString(place + ": ")
 		}
-		out.WriteString(shorten(reason.Text, longestQuote) + "\n")
+		out.WriteString(Shorten(reason.Text, longestQuote) + "\n")
 	}
 }
 

@@ -133,8 +133,8 @@ func groupDigits(digits string) string {
 	return digits
 }
 
-// shorten cuts text to at most n characters.
-func shorten(text string, n int) string {
+// Shorten cuts text to at most n characters.
+func Shorten(text string, n int) string {
 	if runes := []rune(text[:min(len(text), utf8.UTFMax*(n+1))]); len(runes) > n {
 		return string(runes[:n-1]) + "…"
 	}

@@ -105,7 +105,7 @@ func lintSARIF(w io.Writer, r *lint.Report, list int, version string) error {
 				result.Related = append(result.Related, related)
 			}
 			if f.Kind.QuotesConstraint() {
-				f.Message += ": " + shorten(f.Subject, longestQuote)
+				f.Message += ": " + Shorten(f.Subject, longestQuote)
 			}
 			if f.Example != nil {
 				f.Message += "; example: " + rowText(f.Example.Model, f.Example.Row)

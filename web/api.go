@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 
 	"github.com/covary/covary"
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 )
 
@@ -29,13 +31,9 @@ func answer[In, Out any](do func(context.Context, In) (Out, error)) http.Handler
 // stream makes a handler of a function that takes JSON and writes its own answer.
 func stream[In any](do func(context.Context, In, io.Writer) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// The server notices a closed connection only once the body has been read to its end.
-		body, err := []byte(nil), error(&http.MaxBytesError{})
-		if r.ContentLength <= model.MaxRequestBytes {
-			body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, model.MaxRequestBytes))
-		}
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("the workbench takes at most %d MiB at once; use the command line for this file", model.MaxRequestBytes>>20))
+		body, err := readBody(w, r)
+		if _, tooLarge := errors.AsType[*covary.LimitError](err); tooLarge {
+			refuse(w, http.StatusRequestEntityTooLarge, err.Error())
 			return
 		}
 		var in In
@@ -55,6 +53,26 @@ func stream[In any](do func(context.Context, In, io.Writer) error) http.Handler 
 			writeProblem(w, http.StatusUnprocessableEntity, problemOf(err))
 		}
 	})
+}
+
+// readBody reads a request to its end, since only then does the server notice a closed connection.
+func readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
+	const advice = "use the command line for this file"
+	const copies = 4 // the body, its decoded text, and the reader's own
+	tooLarge := model.Limitf(model.Pos{}, "the workbench takes at most %d MiB at once; %s", model.MaxRequestBytes>>20, advice)
+	if r.ContentLength > model.MaxRequestBytes {
+		return nil, tooLarge
+	}
+	if err := memory.Check(copies*float64(r.ContentLength), advice); err != nil {
+		io.Copy(io.Discard, r.Body) // a browser reads no answer until it has sent everything
+		return nil, err
+	}
+	body := bytes.NewBuffer(make([]byte, 0, max(r.ContentLength, 0)+bytes.MinRead))
+	_, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, model.MaxRequestBytes))
+	if _, cut := errors.AsType[*http.MaxBytesError](err); cut {
+		return nil, tooLarge
+	}
+	return body.Bytes(), err
 }
 
 // reply knows whether it is too late to report an error.

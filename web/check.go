@@ -1,7 +1,9 @@
 package web
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 
 	"github.com/covary/covary"
@@ -9,28 +11,46 @@ import (
 	"github.com/covary/covary/report"
 )
 
-func (s *Server) runLint(ctx context.Context, d document, opts covary.LintOptions) (*covary.LintReport, error) {
-	m, err := s.parse(d)
+type lintRequest struct {
+	document
+	Thorough bool // take the normal budgets, since a quick check was not enough
+}
+
+type lintAnswer struct {
+	Report     json.RawMessage `json:"report"`     // as "covary lint --format json" writes it
+	Unfinished bool            `json:"unfinished"` // a thorough check may find more
+	Components []string        `json:"components"`
+}
+
+// lint answers with the first findings of each kind. It runs while the user
+// types, so it leaves the slow count of configurations to the report.
+func (s *Server) lint(ctx context.Context, in lintRequest) (*lintAnswer, error) {
+	const listed = 25
+	m, err := s.parse(in.document)
 	if err != nil {
 		return nil, err
 	}
-	return covary.Lint(ctx, m, opts)
-}
-
-// lint answers as "covary lint --format json" does, with the first findings of each kind.
-// It runs while the user types, so it leaves the slow count of configurations to the report.
-func (s *Server) lint(ctx context.Context, d document, w io.Writer) error {
-	const listed = 25
-	r, err := s.runLint(ctx, d, covary.LintOptions{MaxImplied: listed, NoCount: true})
+	r, err := covary.Lint(ctx, m, covary.LintOptions{MaxImplied: listed, NoCount: true, Quick: !in.Thorough})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return report.Lint(w, r, report.LintOptions{Format: "json", List: listed})
+	a := &lintAnswer{Unfinished: r.OverBudget && !in.Thorough, Components: []string{}}
+	for _, c := range m.Components {
+		a.Components = append(a.Components, c.Model.Name)
+	}
+	var written bytes.Buffer
+	err = report.Lint(&written, r, report.LintOptions{Format: "json", List: listed})
+	a.Report = written.Bytes()
+	return a, err
 }
 
 // report answers with the HTML of the whole constraint report.
 func (s *Server) report(ctx context.Context, d document, w io.Writer) error {
-	r, err := s.runLint(ctx, d, covary.LintOptions{})
+	m, err := s.parse(d)
+	if err != nil {
+		return err
+	}
+	r, err := covary.Lint(ctx, m, covary.LintOptions{})
 	if err != nil {
 		return err
 	}

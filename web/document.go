@@ -14,6 +14,7 @@ import (
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang"
 	"github.com/covary/covary/lang/acts"
+	"github.com/covary/covary/model"
 	"github.com/covary/covary/table"
 )
 
@@ -40,15 +41,6 @@ func (s *Server) parse(d document) (*covary.Model, error) {
 	}})
 }
 
-// parseFlat refuses a model whose tests are no rows, which the table cannot show.
-func (s *Server) parseFlat(d document) (*covary.Model, error) {
-	m, err := s.parse(d)
-	if err == nil && len(m.Components) > 0 {
-		return nil, &covary.Diagnostic{Message: "the tests of a model with components are trees, which the workbench cannot show", Hint: "use covary generate"}
-	}
-	return m, err
-}
-
 type startAnswer struct {
 	Name         string     `json:"name"` // of the file, or empty
 	File         *document  `json:"file"`
@@ -56,10 +48,11 @@ type startAnswer struct {
 	Examples     []document `json:"examples"`
 	ModelFormats []string   `json:"modelFormats"`
 	SuiteFormats []string   `json:"suiteFormats"`
+	MostBytes    int        `json:"mostBytes"` // of a request
 }
 
 func (s *Server) start(context.Context, nothing) (startAnswer, error) {
-	a := startAnswer{ModelFormats: covary.ConvertFormats(), SuiteFormats: table.Formats()}
+	a := startAnswer{ModelFormats: covary.ConvertFormats(), SuiteFormats: table.Formats(), MostBytes: model.MaxRequestBytes}
 	if s.file != nil {
 		a.Name = s.file.name()
 		if d, err := s.file.load(); err != nil {

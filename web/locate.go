@@ -46,6 +46,9 @@ func (s *Server) locate(ctx context.Context, in locateRequest) (*locateAnswer, e
 	if err != nil {
 		return nil, err
 	}
+	if held.nested {
+		return nil, errNested
+	}
 	if d := unknownCell(held.Bound); d != nil {
 		return nil, d
 	}
@@ -85,20 +88,32 @@ func (s *Server) locate(ctx context.Context, in locateRequest) (*locateAnswer, e
 		}
 	}
 	if in.Append {
-		a.Suite = s.shelve(held.with(fresh), in.Results)
+		longer, err := held.with(ctx, fresh)
+		if err != nil {
+			return nil, err
+		}
+		a.Suite = s.shelve(longer, in.Results)
 	}
 	return a, nil
 }
 
-// with returns a suite that has more rows.
-func (s *suite) with(more []covary.Row) *suite {
+// with returns a suite that has more rows. Of their other columns, only those of substitutions are filled.
+func (s *suite) with(ctx context.Context, more []covary.Row) (*suite, error) {
+	computed, err := covary.Substitute(ctx, s.Model, more)
+	if err != nil {
+		return nil, err
+	}
 	rows := s.Suite
 	rows.Rows, rows.Extra = slices.Concat(s.Rows, more), slices.Clone(s.Extra)
-	for i := range rows.Extra {
-		rows.Extra[i].Cells = slices.Concat(rows.Extra[i].Cells, make([]string, len(more)))
+	for i, column := range rows.Extra {
+		cells := make([]string, len(more))
+		if at := slices.IndexFunc(computed, func(c table.Column) bool { return strings.EqualFold(c.Name, column.Name) }); at >= 0 {
+			cells = computed[at].Cells
+		}
+		rows.Extra[i].Cells = slices.Concat(column.Cells, cells)
 	}
 	longer := newSuite(rows, s.modelBytes)
-	longer.old = len(s.Rows)
+	longer.old, longer.component = len(s.Rows), s.component
 	longer.summary = fmt.Sprintf("%s, the last %d to locate a failure", text.Counted(len(rows.Rows), "row"), len(more))
-	return longer
+	return longer, nil
 }

@@ -30,6 +30,7 @@ func TestPage(t *testing.T) {
 		{"generate and locate", generateAndLocate},
 		{"import and extend", importAndExtend},
 		{"large table", scrollLargeTable},
+		{"components", generateStructure},
 	} {
 		if !t.Run(step.name, func(t *testing.T) { step.run(&tab{t, b.ctx, b.downloads}) }) {
 			return
@@ -183,4 +184,24 @@ func scrollLargeTable(b *tab) {
 	if n := eval[int](b, `document.querySelectorAll("[role=row]").length`); n > 50 {
 		b.Errorf("%d rows are drawn, and fewer than 50 are in view", n)
 	}
+}
+
+func generateStructure(b *tab) {
+	b.click("#tab-model", "")
+	b.drop("folder.txt", folder)
+	b.see("#name", "folder.txt")
+	b.click("#tab-tests", "")
+	b.see("#scope", "whole inputs")
+	b.click("#generate", "")
+	b.see("#summary", "covering 2 components")
+	b.click(`[data-row="1"] [role=gridcell]`, "")
+	b.see("#tree", "Test 2")
+	if want := composed(b.T, covary.ComposeOptions{}); readFile(b.T, b.download()) != want {
+		b.Errorf("the download is not %s", want)
+	}
+	eval[bool](b, `document.getElementById("scope").focus() ?? true`)
+	b.press(kb.End)
+	b.click("#generate", "")
+	b.see("[role=columnheader]", "kind")
+	b.see("#results", "Mark each row")
 }

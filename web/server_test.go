@@ -247,7 +247,7 @@ func TestEveryDownloadFormat(t *testing.T) {
 func TestRepairDropsTheResultsOfChangedRows(t *testing.T) {
 	c, d := start(t, ""), document{Name: "shop.txt", Text: shop}
 	file := upload{"old.csv", []byte("Result;pay;member;quantity\r\nPassed;card;true;1\r\nfail;cheque;true;2\r\n;cash;true;2\r\nflaky;cash;false;1\r\n")}
-	old := call[suiteInfo](c, "import", importRequest{d, file})
+	old := call[suiteInfo](c, "import", importRequest{Model: d, File: file})
 	if cells := call[[][]string](c, "cells", window{old.ID, 1, 0, 1, 9}); old.Results != "pf-k" || !slices.Equal(cells[0], []string{"cheque", "true", "2"}) {
 		t.Errorf("imported results %q, and the second row %q", old.Results, cells)
 	}

@@ -3,13 +3,12 @@ package web
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/covary/covary"
+	"github.com/covary/covary/compose"
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/table"
@@ -20,7 +19,9 @@ type suite struct {
 	*table.Bound
 	id         string
 	modelBytes int    // the length of its model's text
-	imported   upload // kept because its cells may be values of a later model
+	file       upload // as imported, since its cells may be values of a later model; or as downloaded, if nested
+	nested     bool   // its tests are whole inputs of a model with components
+	component  string // else the component that they are rows of, if any
 	old        int    // the rows before those that were added to it
 	summary    string
 	warnings   []covary.Diagnostic
@@ -33,8 +34,12 @@ func newSuite(rows table.Suite, modelBytes int) *suite {
 }
 
 func (s *suite) bytes() int {
-	const perRow, perModelByte = 48, 20 // a slice and a place; a rough size for the parsed model
-	return len(s.Rows)*(2*len(s.Model.Params)+perRow) + perModelByte*s.modelBytes + len(s.imported.Data)
+	const perRow, perCell, perModelByte = 56, 16, 20 // a slice and a place; a string; a rough size for the parsed model
+	n := len(s.Rows)*(2*len(s.Model.Params)+perRow+perCell*len(s.Extra)) + perModelByte*s.modelBytes + len(s.file.Data)
+	if s.Extra != nil || s.Unknown != nil {
+		n += len(s.file.Data) // the most that their texts can take
+	}
+	return n
 }
 
 func (u upload) bind(ctx context.Context, m *covary.Model) (*table.Bound, error) {
@@ -42,14 +47,18 @@ func (u upload) bind(ctx context.Context, m *covary.Model) (*table.Bound, error)
 }
 
 // reread returns a suite as a file, and the model as it now is to read that against.
-func (s *Server) reread(id string, d document) (upload, *covary.Model, error) {
-	held, err := s.suites.get(id)
-	if err != nil {
-		return upload{}, nil, err
+func (s *Server) reread(held *suite, d document) (upload, *covary.Model, error) {
+	m, err := s.parse(d)
+	if err == nil {
+		m, err = narrow(m, held.component)
 	}
-	m, err := s.parseFlat(d)
-	if err != nil || held.imported.Data != nil {
-		return held.imported, m, err
+	switch {
+	case err != nil:
+		return upload{}, nil, err
+	case held.nested != (m.Components != nil):
+		return upload{}, nil, &covary.Diagnostic{Message: "these tests are of another model: only one of the two has components", Hint: "generate or import new ones"}
+	case held.file.Data != nil:
+		return held.file, m, nil
 	}
 	var csv bytes.Buffer
 	err = table.Write(&csv, table.CSV, held.Suite)
@@ -70,121 +79,58 @@ func unknownCell(b *table.Bound) *covary.Diagnostic {
 type importRequest struct {
 	Model document
 	File  upload
+	Scope scope
 }
 
 func (s *Server) importTests(ctx context.Context, in importRequest) (*suiteInfo, error) {
-	m, err := s.parseFlat(in.Model)
+	m, err := s.parse(in.Model)
 	if err != nil {
 		return nil, err
 	}
-	bound, err := in.File.bind(ctx, m)
+	if m.Components != nil && in.Scope.Component == "" {
+		held, err := importNested(m, in)
+		if err != nil {
+			return nil, err
+		}
+		held.summary = text.Counted(len(held.Rows), "test") + " from " + in.File.Name
+		return s.shelve(held, ""), nil
+	}
+	held, err := importRows(ctx, m, in)
 	if err != nil {
 		return nil, err
 	}
-	results, err := takeResults(bound)
+	results, err := takeResults(held.Bound)
 	if err != nil {
 		return nil, err
 	}
-	held := &suite{Bound: bound, modelBytes: len(in.Model.Text), imported: in.File, old: len(bound.Rows), warnings: bound.Warnings(covary.NewColumn)}
-	held.summary = text.Counted(len(bound.Rows), "row") + " from " + in.File.Name
-	if d := unknownCell(bound); d != nil {
+	held.old, held.warnings = len(held.Rows), held.Warnings(covary.NewColumn)
+	held.summary = text.Counted(len(held.Rows), "row") + " from " + in.File.Name
+	if d := unknownCell(held.Bound); d != nil {
 		held.warnings = append(held.warnings, *d)
 	}
 	return s.shelve(held, results), nil
 }
 
-// suiteInfo is all that the page needs of a suite but its cells.
-type suiteInfo struct {
-	ID       string    `json:"id"`
-	Rows     int       `json:"rows"`
-	Old      int       `json:"old"`
-	Columns  []column  `json:"columns"`
-	Summary  string    `json:"summary"`
-	Warnings []problem `json:"warnings"`
-	Chart    string    `json:"chart"`
-	Results  results   `json:"results"`
-}
-
-type column struct {
-	Name  string `json:"name"`
-	Width int    `json:"width"` // of its longest cell, in characters
-}
-
-func (s *Server) shelve(held *suite, marks results) *suiteInfo {
-	s.suites.put(held)
-	return held.info(marks)
-}
-
-func (s *suite) info(marks results) *suiteInfo {
-	info := &suiteInfo{ID: s.id, Rows: len(s.Rows), Old: s.old, Summary: s.summary, Warnings: problemsOf(s.warnings), Chart: s.chart, Results: marks}
-	for _, p := range s.Model.Params {
-		c := column{Name: p.Name}
-		for _, v := range p.Values {
-			c.Width = max(c.Width, utf8.RuneCountInString(v.Text))
-		}
-		info.Columns = append(info.Columns, c)
+// importRows reads a flat suite, or all the elements of one component in a nested one.
+func importRows(ctx context.Context, whole *covary.Model, in importRequest) (*suite, error) {
+	m, err := narrow(whole, in.Scope.Component)
+	if err != nil {
+		return nil, err
 	}
-	for _, extra := range s.Extra {
-		c := column{Name: extra.Name}
-		for _, cell := range extra.Cells {
-			c.Width = max(c.Width, utf8.RuneCountInString(cell))
-		}
-		info.Columns = append(info.Columns, c)
+	held := &suite{modelBytes: len(in.Model.Text), component: in.Scope.Component}
+	if m != whole && compose.IsNested(in.File.Data) {
+		held.Bound, err = covary.ReadComponentSuite(ctx, whole, m, in.File.Name, in.File.Data, table.BindOptions{})
+		return held, err
 	}
-	return info
+	held.file = in.File
+	held.Bound, err = in.File.bind(ctx, m)
+	return held, err
 }
 
 // markedSuite names a suite, and gives the results that the user has entered for it.
 type markedSuite struct {
 	Suite   string
 	Results results
-}
-
-func (s *Server) describeSuite(_ context.Context, in markedSuite) (*suiteInfo, error) {
-	held, err := s.suites.get(in.Suite)
-	if err != nil {
-		return nil, err
-	}
-	return held.info(in.Results), nil
-}
-
-// window is a part of a suite's table. What lies past the table's edge is left out.
-type window struct {
-	Suite         string
-	Row, Column   int
-	Rows, Columns uint8
-}
-
-func (s *Server) cells(_ context.Context, w window) ([][]string, error) {
-	held, err := s.suites.get(w.Suite)
-	if err != nil {
-		return nil, err
-	}
-	params := held.Model.Params
-	width := len(params) + len(held.Extra)
-	if w.Row < 0 || w.Row >= len(held.Rows) || w.Column < 0 || w.Column >= width {
-		return nil, fmt.Errorf("the suite has no cell in row %d, column %d", w.Row+1, w.Column+1)
-	}
-	cells := make([][]string, min(int(w.Rows), len(held.Rows)-w.Row))
-	for i := range cells {
-		cells[i] = make([]string, min(int(w.Columns), width-w.Column))
-		for j := range cells[i] {
-			switch r, c := w.Row+i, w.Column+j; {
-			case c >= len(params):
-				cells[i][j] = held.Extra[c-len(params)].Cells[r]
-			case held.Rows[r][c] == covary.Free:
-				cells[i][j] = "*"
-			default:
-				cells[i][j] = params[c].Values[held.Rows[r][c]].Text
-			}
-		}
-	}
-	for _, u := range held.Unknown {
-		if i, j := u.Row-w.Row, u.Param-w.Column; i >= 0 && i < len(cells) && j >= 0 && j < len(cells[i]) {
-			cells[i][j] = u.Text
-		}
-	}
-	return cells, nil
 }
 
 type downloadRequest struct {
@@ -195,6 +141,10 @@ type downloadRequest struct {
 func (s *Server) download(ctx context.Context, in downloadRequest, w io.Writer) error {
 	held, err := s.suites.get(in.Suite)
 	if err != nil {
+		return err
+	}
+	if held.nested {
+		_, err := w.Write(held.file.Data)
 		return err
 	}
 	format, err := table.Choose(in.Format, "")

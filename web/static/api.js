@@ -54,9 +54,16 @@ export function latest(work, fail) {
   return run;
 }
 
+let mostBytes;
+
+export function startAPI(server) { ({ mostBytes } = server); }
+
 // upload puts a file into a request as it is, since the server knows the encodings.
 export function upload(file) {
   return new Promise((resolve, reject) => {
+    // The server would hang up on it, and the browser then hide the reason.
+    const most = mostBytes * 3 / 4; // in base 64
+    if (file.size > most) throw new Problem({ message: `${file.name} is larger than the ${most / 2 ** 20} MiB that the workbench takes.`, hint: "Use the command line for this file." });
     const reader = new FileReader();
     reader.onload = () => resolve({ name: file.name, data: reader.result.split("base64,")[1] ?? "" });
     reader.onerror = () => reject(new Problem({ message: `Cannot read ${file.name}.` }));

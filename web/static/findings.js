@@ -43,15 +43,22 @@ function show(status, severity, findings, ...rest) {
   markForm(places);
 }
 
-const check = latest(async signal => {
-  const { findings, counts, notes } = await call("lint", state.model, signal);
+function showFindings({ report: { findings, counts, notes }, unfinished, components }) {
   const total = Object.values(counts).reduce((sum, n) => sum + n, 0);
   const worst = ["error", "warning"].find(level => findings.some(finding => finding.severity === level));
-  const status = { error: "No test is possible", warning: "There are warnings" }[worst] ?? "No errors or warnings";
+  const status = { error: "No test is possible", warning: "There are warnings" }[worst] ?? `No errors or warnings${unfinished ? " so far" : ""}`;
   const unlisted = total > findings.length ? ` The first ${findings.length} are here, and more in the report.` : "";
   show(status, worst ?? "good", findings,
     h("p.note", {}, `${counted(total, "finding")}.${unlisted}`),
-    notes.map(note => h("p.note", {}, note)));
+    (unfinished ? ["Still checking…"] : notes).map(note => h("p.note", {}, note)));
+  if (JSON.stringify(components) !== JSON.stringify(state.components)) update({ components });
+}
+
+// A quick check answers at once. Where that is not enough, a thorough one follows.
+const check = latest(async signal => {
+  const { model } = state, quick = await call("lint", model, signal);
+  showFindings(quick);
+  if (quick.unfinished) showFindings(await call("lint", { ...model, thorough: true }, signal));
 }, error => {
   if (error.status === 422) show("The model has an error", "error", [{ ...error, message: error.message, kind: "error", severity: "error" }]);
   else show("Not checked", "error", [], problemView(error));

@@ -15,6 +15,10 @@ table.append(extent);
 let suite = null, tiles = new Map();
 let lefts = [0]; // of each column, and last the right edge
 let active = 0, frame = 0;
+let activated;
+
+// onActiveRow calls listener with the row that the user has moved to.
+export function onActiveRow(listener) { activated = listener; }
 
 const redraw = () => frame ||= requestAnimationFrame(draw);
 table.onscroll = redraw;
@@ -24,9 +28,8 @@ on(["results"], redraw);
 on(["suite"], () => {
   [suite, tiles, lefts] = [state.suite, new Map(), [0]];
   if (!suite) return;
-  for (const { name, width } of suite.columns) {
-    lefts.push(lefts.at(-1) + Math.ceil(Math.min(Math.max(name.length, width), 36) * letterWidth) + 20);
-  }
+  for (const { width } of suite.columns) lefts.push(lefts.at(-1) + Math.ceil(width * letterWidth) + 20);
+  table.classList.toggle("nested", suite.nested);
   table.ariaRowCount = suite.rows + 1;
   table.ariaColCount = suite.columns.length + 1;
   extent.style.width = `${leadWidth + lefts.at(-1)}px`;
@@ -92,7 +95,7 @@ function draw() {
   const body = h("div", { role: "rowgroup" }, rows);
   body.style.marginTop = `${first * rowHeight - top}px`;
   const names = columns.map(column => cell("columnheader", column, suite.columns[column].name));
-  fill(canvas, line({ class: "head", "aria-rowindex": 1 }, h("div.lead", { role: "columnheader" }, "Row, result"), names, shift), body);
+  fill(canvas, line({ class: "head", "aria-rowindex": 1 }, h("div.lead", { role: "columnheader" }, suite.nested ? "Test" : "Row, result"), names, shift), body);
   canvas.style.width = `${table.clientWidth}px`;
   canvas.style.height = `${Math.min(table.clientHeight, fullHeight())}px`;
   table.setAttribute("aria-activedescendant", `row-${active}`);
@@ -100,6 +103,7 @@ function draw() {
 
 function moveTo(row, toMiddle) {
   active = Math.max(Math.min(row, suite.rows - 1), 0);
+  activated(active);
   const highest = active * rowHeight, lowest = highest + 2 * rowHeight - table.clientHeight;
   const top = toMiddle ? (highest + lowest) / 2 : Math.min(Math.max(table.scrollTop * gear(), lowest), highest);
   table.scrollTop = top / gear();
@@ -107,7 +111,7 @@ function moveTo(row, toMiddle) {
 }
 
 function markActive(letter) {
-  if (suite.rows === 0) return;
+  if (suite.rows === 0 || suite.nested) return;
   const results = state.results.padEnd(suite.rows, "-");
   update({ results: results.slice(0, active) + letter + results.slice(active + 1), resultsSaved: false });
 }
@@ -117,6 +121,7 @@ table.onpointerdown = ({ target, button }) => {
   const row = target.closest("[data-row]"), letter = target.dataset.mark;
   if (!row || button !== 0) return;
   active = Number(row.dataset.row);
+  activated(active);
   if (letter) markActive(state.results[active] === letter ? "-" : letter);
   redraw();
 };

@@ -1,6 +1,6 @@
 // Starts the page, and switches between its views.
 
-import { call } from "./api.js";
+import { call, startAPI } from "./api.js";
 import { $, notify, rove, showError } from "./dom.js";
 import { on, restore, state, update } from "./state.js";
 import { openModel, startFiles } from "./files.js";
@@ -40,6 +40,7 @@ addEventListener("hashchange", () => location.reload());
 
 async function start() {
   const server = await call("start", {});
+  startAPI(server);
   startFiles(server);
   startTests(server);
   const { unsaved, suiteID, ...before } = restore(server.name) ?? {};
@@ -47,7 +48,7 @@ async function start() {
   const model = before.model?.text !== undefined ? before.model : server.file ?? server.examples.find(example => example.name === "checkout.txt");
   const suite = suiteID ? await call("suite", { suite: suiteID }).catch(showError) : null;
   update({
-    view: "model", ...before, model, savedText: unsaved ? null : model.text,
+    view: "model", components: [], ...before, model, savedText: unsaved ? null : model.text,
     suite, stale: before.stale || model.version !== before.model?.version,
     ...suite ? {} : { results: "", resultsSaved: true },
   });

@@ -6,6 +6,7 @@ export const state = {
   view: "model",
   model: { name: "", text: "" }, // as the server takes it
   savedText: "",
+  components: [], // their names, when the model was last checked
   suite: null, // the server's description of it
   stale: false, // the model has changed since the suite was made
   results: "", // a letter for each row: p, f, k for flaky, or -

@@ -3,7 +3,7 @@
 import { Problem, call, events, post, upload } from "./api.js";
 import { $, action, ask, chooseFiles, download, fill, h, number, problemView, showReport } from "./dom.js";
 import { markedSuite, on, state, stem, update } from "./state.js";
-import "./grid.js";
+import { scope } from "./structure.js";
 
 const extensions = {
   markdown: "md", github: "json", "acts-nist": "txt", "acts-csv": "csv", "acts-numeric": "txt", "acts-excel": "xlsx",
@@ -22,7 +22,10 @@ function arrange() {
   $("stop").hidden = $("running").hidden = !job;
   $("no-suite").hidden = job || suite;
   $("table").hidden = $("about").hidden = job || !suite;
-  $("extend").disabled = $("download").disabled = $("coverage-extend").disabled = job || !suite;
+  $("download").disabled = job || !suite;
+  // Whole inputs are no rows: they have one format, and cannot be extended or marked.
+  $("extend").disabled = $("coverage-extend").disabled = job || !suite || suite.nested;
+  $("format").hidden = $("results").hidden = $("stale-advice").hidden = suite?.nested;
   $("import").disabled = $("coverage-import").disabled = job;
   $("stale").hidden = !state.stale;
 }
@@ -56,7 +59,7 @@ export async function generate(extend) {
     job: job = crypto.randomUUID(), model,
     strength: relations === "only" ? -1 : Number($("strength").value), ignoreRelations: relations === "ignore",
     effort: $("effort").value, seed: Number($("seed").value),
-    extend: extend ? markedSuite() : null, repair: $("repair").checked,
+    extend: extend ? markedSuite() : null, repair: $("repair").checked, scope: scope(),
   };
   try {
     for await (const { progress, suite, problem } of events("generate", request)) {
@@ -78,7 +81,7 @@ export async function generate(extend) {
 
 export async function importTests([file]) {
   if (job || !await mayReplace()) return;
-  const suite = await call("import", { model: state.model, file: await upload(file) });
+  const suite = await call("import", { model: state.model, file: await upload(file), scope: scope() });
   update({ suite, results: suite.results, resultsSaved: true, stale: false });
 }
 
@@ -89,7 +92,7 @@ $("import").onclick = $("coverage-import").onclick = () => chooseFiles($("tests-
 $("relations").onchange = () => { $("strength").disabled = $("relations").value === "only"; };
 
 $("download").onclick = action(async () => {
-  const format = $("format").value, { results } = state;
+  const format = state.suite.nested ? "json" : $("format").value, { results } = state;
   const response = await post("download", { ...markedSuite(), format });
   download(`${stem()}-tests.${extensions[format] ?? format}`, await response.blob());
   if (results === state.results) update({ resultsSaved: true });
