@@ -115,6 +115,42 @@ func TestEveryStrengthAndAlgorithmGivesValidDistinctRows(t *testing.T) {
 	}
 }
 
+func TestEveryAlgorithmHonoursRelationsOrRefusesThem(t *testing.T) {
+	m := parse(t, "[Parameter]\n"+rig+"[Relation]\nR: (cpu, ram, disk, 3)\n[Constraint]\ncpu = arm => ram < 16")
+	for algorithm := covary.Algorithm(0); algorithm <= covary.AllRows; algorithm++ {
+		result, err := covary.Generate(t.Context(), m, covary.Options{Algorithm: algorithm, Effort: covary.EffortFast})
+		if _, refused := errors.AsType[*covary.Diagnostic](err); refused {
+			continue
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		if triples := distinct(result.Rows, 0, 1, 2); triples != 24 {
+			t.Errorf("%v gives %d triples, want the 24 possible ones", algorithm, triples)
+		}
+	}
+}
+
+func TestValueIsTestedOnlyWhereItsParameterApplies(t *testing.T) {
+	m := parse(t, "[Parameter]\nprotocol: http, https\ncipher: aes, chacha\nos: linux, win\n[Condition]\ncipher : protocol = https")
+	const http, notApplicable = 0, 2
+	rows := complete(t, m, covary.Options{}).Rows
+	if slices.ContainsFunc(rows, func(row covary.Row) bool { return (row[0] == http) != (row[1] == notApplicable) }) {
+		t.Errorf("a cipher does not follow the protocol in %v", rows)
+	}
+	if secure := slices.DeleteFunc(rows, func(row covary.Row) bool { return row[0] == http }); distinct(secure, 1, 2) != 4 {
+		t.Errorf("the rows with a cipher are %v, want each cipher with each os", secure)
+	}
+}
+
+func TestCompleteSuiteMeasuresAsComplete(t *testing.T) {
+	// No constraint names a=y with c=off, and yet no row can hold them.
+	m := parse(t, "a: x, y\nb: 0, 1\nc: on, off\nIF [a] = \"y\" THEN [b] = 1;\nIF [b] = 1 THEN [c] = \"on\";")
+	report, err := covary.Measure(t.Context(), covary.TestsOf(m, complete(t, m, covary.Options{}).Rows), covary.MeasureOptions{})
+	if err != nil || report.Strengths[0].Covered() != 9 || report.Strengths[0].Possible != 9 {
+		t.Errorf("got %+v, %v; want 9 of 9", report, err)
+	}
+}
+
 func TestInvalidValueThatAConstraintRemovesIsNamed(t *testing.T) {
 	result := complete(t, parse(t, "qty: 1, 2, ~-1, ~99\npay: card, cash\n[qty] > 0;"), covary.Options{})
 	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0].Error(), "qty=-1 gets no negative test\n  it is ruled out by [qty] > 0") {

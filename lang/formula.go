@@ -2,13 +2,20 @@ package lang
 
 import (
 	"github.com/covary/covary/flatten"
+	"github.com/covary/covary/lang/dimacs"
 	"github.com/covary/covary/lang/export"
 	"github.com/covary/covary/model"
 )
 
 func writeDIMACS(m *model.Model) (string, []model.Diagnostic, error) {
 	text, err := flatten.DIMACS(m)
-	return text, leftOutOfFormula("DIMACS", m), err
+	warnings := leftOutOfFormula("DIMACS", m)
+	for i := range m.Params {
+		if p := &m.Params[i]; p.Kind == model.Bool && !dimacs.KeepsName(p.Name) {
+			warnings = append(warnings, *model.Errorf(p.Pos, "the name %q will read back differently from a comment in DIMACS", p.Name))
+		}
+	}
+	return text, warnings, err
 }
 
 func writeSMTLIB(m *model.Model) (string, []model.Diagnostic, error) {

@@ -26,7 +26,7 @@ type Options struct {
 
 type format struct {
 	name   string
-	swell  int // bytes of memory for each byte of a typical large file
+	swell  int // of a typical large file; see text.Source.CheckRoom
 	detect func(content string) bool
 	read   func(*text.Source, Options) (*model.Model, error)
 }

@@ -265,11 +265,17 @@ func TestWarnings(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	deep := model.MaxDepth + 1
+	var attributes strings.Builder
+	for i := range model.MaxAttributes + 1 {
+		fmt.Fprintf(&attributes, ` a%d="1"`, i)
+	}
 	for name, source := range map[string]string{
 		"parentheses": fmt.Sprintf(actsFrame, strings.Repeat("(", 100_000)+"a"),
 		"negations":   fmt.Sprintf(actsFrame, strings.Repeat("!", deep)+"a"),
 		"chain":       fmt.Sprintf(actsFrame, strings.Repeat("x + ", deep)+"x = 1"),
 		"sets":        fmt.Sprintf(actsFrame, strings.Repeat("count(", 40)+"a"+strings.Repeat(") in {0, 1}", 40)),
+		"list":        "a (enum): " + strings.Repeat("v, ", model.MaxValues+1),
+		"attributes":  "<System" + attributes.String() + "/>",
 		"range":       "a (int): -9000000000000000000..9000000000000000000",
 		"group":       "[Group]\nNum of Params: 99999999999\nDomain Size: 1",
 		"test set":    "[Group]\nNum of Params: 20000\nDomain Size: 1\n[Test Set]\nP0\n" + strings.Repeat("v0\n", 20_000),

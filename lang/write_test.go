@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -95,12 +96,32 @@ func declared(m *model.Model, hints bool) string {
 	return b.String()
 }
 
-func TestUnusualTextSurvivesOrIsRefused(t *testing.T) {
-	unusual := []string{
-		"a b", "größe", "日本語", "x-y", "3D", "1", "3.10", "1e3", "true", "not", "in", "count", "and", "step", "Model", "IF", "NOT x",
-		"# n", "-- n", "// n", "a:b", "a,b", "a;b", `a"b`, "a'b", `a\`, "a`b", "[a]", "a]", "{a}", "(a)", "f(2)", "a (int)", "a (int): b",
-		"~a", "a|b", "<other>", "$a", "a @ 2", "*", "", " a", "a\nb", "a&<b>", "a=b", "a#b", "a/*b", "other", "Z", "1..3", "a\tb", "a  b", "a\u00a0b", "N/A", "-1", "+1", "1.", "007", "0x10", "a #b", "a -- b", "&amp;", "]]>", "THEN", "a THEN b",
+var unusual = []string{
+	"a b", "größe", "日本語", "x-y", "3D", "1", "3.10", "1e3", "true", "not", "in", "count", "and", "step", "Model", "IF", "NOT x",
+	"# n", "-- n", "// n", "a:b", "a,b", "a;b", `a"b`, "a'b", `a\`, "a`b", "[a]", "a]", "{a}", "(a)", "f(2)", "a (int)", "a (int): b",
+	"~a", "a|b", "<other>", "$a", "a @ 2", "*", "", " a", "a\nb", "a&<b>", "a=b", "a#b", "a/*b", "other", "Z", "1..3", "a\tb", "a  b", "a\u00a0b", "N/A", "-1", "+1", "1.", "007", "0x10", "a #b", "a -- b", "&amp;", "]]>", "THEN", "a bool", "a THEN b",
+}
+
+func TestUnusualNamesSurviveFeatureFormatsOrAreRefused(t *testing.T) {
+	for _, format := range []string{"uvl", "dimacs"} {
+		for _, s := range unusual {
+			m := &model.Model{
+				Params:      []model.Param{{Name: s, Kind: model.Bool, Values: model.BoolValues()}, {Name: "last", Kind: model.Bool, Values: model.BoolValues()}},
+				Constraints: []model.Constraint{{Expr: model.Call(model.OpImplies, model.Is(0, model.True), model.Is(1, model.True))}},
+			}
+			written, warnings, err := lang.Write(m, format)
+			if _, refused := errors.AsType[*model.Diagnostic](err); refused || s == "" {
+				continue
+			}
+			back := mustRead(t, written)
+			if back.Find(s) < 0 && !strings.Contains(fmt.Sprint(warnings), strconv.Quote(s)) || len(described(back)) != 3 {
+				t.Errorf("%s changes %q:\n%s", format, s, written)
+			}
+		}
 	}
+}
+
+func TestUnusualTextSurvivesOrIsRefused(t *testing.T) {
 	for _, format := range []string{"acts", "acts-extended", "acts-xml", "pict", "ctwedge"} {
 		kept := 0
 		for _, s := range unusual {

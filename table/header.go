@@ -104,13 +104,20 @@ func (r *Reader) start(next source) error {
 	r.Header, r.HeaderPos = records[at].cells, records[at].pos
 	if r.opts.NoHeader {
 		r.Header, r.source = r.positionalNames(len(r.Header)), replay(records[at:], err, next)
-		return nil
+		return r.checkWidth()
 	}
 	r.source = replay(records[at+1:], err, next)
 	if r.isSample(records[at+1:]) {
 		r.readSample()
 	} else if len(r.Header) > 1 && r.Header[0] == actsNumberColumn && (!r.knows(actsNumberColumn) || slices.Contains(r.Header[1:], actsNumberColumn)) {
 		r.dropFirstColumn()
+	}
+	return r.checkWidth()
+}
+
+func (r *Reader) checkWidth() error {
+	if len(r.Header) > model.MaxParams {
+		return tooWide(r.HeaderPos)
 	}
 	return nil
 }

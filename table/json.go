@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"strconv"
@@ -191,15 +190,18 @@ type lineCounter struct {
 }
 
 func (c *lineCounter) Read(p []byte) (int, error) {
-	n, err := c.r.Read(p)
-	if size := len(c.unseen) + n; size > model.MaxFileBytes {
-		err = model.Limitf(model.Pos{}, "a row of JSON is larger than %d MiB; leave out the columns that are no parameter", model.MaxFileBytes>>20)
-	} else if size > cap(c.unseen) {
-		const copies = 6 // here and in the decoder, as both grow
-		err = cmp.Or(memory.Check(copies*float64(size), "leave out the columns that are no parameter"), err)
+	const advice = "leave out the columns that are no parameter"
+	const copies = 8 // here and in the decoder, as both grow
+	if len(c.unseen) > model.MaxFileBytes {
+		c.err = model.Limitf(model.Pos{}, "a row of JSON is larger than %d MiB; %s", model.MaxFileBytes>>20, advice)
+	} else if c.err == nil {
+		c.err = memory.Check(copies*float64(len(c.unseen)), advice)
 	}
-	c.unseen = append(c.unseen, p[:n]...)
-	if err != io.EOF {
+	if c.err != nil {
+		return 0, c.err
+	}
+	n, err := c.r.Read(p[:min(len(p), 1<<23)])
+	if c.unseen = append(c.unseen, p[:n]...); err != io.EOF {
 		c.err = err
 	}
 	return n, err

@@ -127,8 +127,8 @@ func (r *Reader) Next() ([]string, error) {
 		if int64(r.rows)*int64(r.width()) > model.MaxCells {
 			return nil, model.Limitf(r.current.pos, "the suite has more than %d cells; split it", int64(model.MaxCells))
 		}
-		const perRow = 250 // bytes: a row's slice and place, and the copies that growing lists leave to the collector
-		if err := r.hold(perRow + 2*r.width()); err != nil {
+		const perRow = 250                                     // bytes: a row's slice and place, and the copies that growing lists leave to the collector
+		if err := r.hold(perRow + r.width()*5/2); err != nil { // two bytes a cell, and room to work
 			return nil, err
 		}
 		return r.fit(r.current.cells)
@@ -217,7 +217,7 @@ func (r *Reader) set(row *record, name, cell string) error {
 	column, known := r.columns[name]
 	if !known {
 		if column = len(r.Header); column >= model.MaxParams {
-			return model.Limitf(row.pos, "the suite has more than %d columns; leave some out", model.MaxParams)
+			return tooWide(row.pos)
 		}
 		r.columns[name], r.Header = column, append(r.Header, name)
 	}
@@ -229,6 +229,10 @@ func (r *Reader) set(row *record, name, cell string) error {
 	}
 	row.cells[column] = cell
 	return nil
+}
+
+func tooWide(pos model.Pos) error {
+	return model.Limitf(pos, "the suite has more than %d columns; leave some out", model.MaxParams)
 }
 
 // startNamed reads the first row of a format that uses set, so that there is a header.

@@ -285,6 +285,13 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 	}
 }
 
+func TestTooManyColumnsAreRefused(t *testing.T) {
+	_, err := NewReader("tests", strings.NewReader(strings.Repeat("c,", model.MaxParams)+"c\n"), ReadOptions{})
+	if _, ok := errors.AsType[*model.LimitError](err); !ok {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestWhatDoesNotFitTheModelIsListed(t *testing.T) {
 	got, err := Read(t.Context(), "tests", strings.NewReader("pay,qty,membre\ncard,1,x\ncheque,1,y\n"), shop(), BindOptions{KeepUnknown: true})
 	if err != nil {

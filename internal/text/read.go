@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
@@ -15,9 +16,11 @@ func tooLarge(name string) error {
 	return model.Limitf(model.Pos{File: name}, "the file is larger than %d MiB; %s", model.MaxFileBytes>>20, smallerFile)
 }
 
-// CheckRoom refuses a file that would not fit in memory at swell times its size.
+// CheckRoom refuses a file whose model would not fit in memory, at swell bytes
+// for each of its own and a constraint for each line.
 func (s *Source) CheckRoom(swell int) error {
-	return memory.Check(float64(swell)*float64(len(s.Text)), smallerFile)
+	const perLine = 100
+	return memory.Check(float64(swell)*float64(len(s.Text))+perLine*float64(strings.Count(s.Text, "\n")), smallerFile)
 }
 
 // ReadAll is io.ReadAll, except that it refuses what is past the size limit, or would not fit in memory.

@@ -61,8 +61,11 @@ func RootName(content string) string {
 	if !strings.HasPrefix(content, "<") {
 		return ""
 	}
-	root, _ := NewDecoder(&text.Source{Text: content[:min(len(content), reach)]}).Child()
-	return root.Name
+	d := NewDecoder(&text.Source{Text: content[:min(len(content), reach)]})
+	if d.Child(); len(d.open) == 0 {
+		return ""
+	}
+	return d.open[0].Name // even if the rest of its tag has a fault, which the reader will word
 }
 
 // Fail records a fault, unless there is one already.
@@ -179,7 +182,7 @@ func (d *Decoder) lexed(offset int) text.Span {
 
 func (d *Decoder) enter(tag Tag) {
 	if len(d.open) == model.MaxDepth {
-		d.Fail(model.Limitf(d.src.Pos(tag.Offset), "elements nest more than %d deep", model.MaxDepth))
+		d.Fail(model.Limitf(d.src.Pos(tag.Offset), "elements nest more than %d deep; flatten them", model.MaxDepth))
 		return
 	}
 	d.open, d.attrs = append(d.open, tag), d.attrs[:0]
@@ -207,7 +210,7 @@ func (d *Decoder) attribute(offset int) {
 		return
 	}
 	if len(d.attrs) == model.MaxAttributes {
-		d.Fail(model.Limitf(d.src.Pos(name.Offset), "an element has more than %d attributes", model.MaxAttributes))
+		d.Fail(model.Limitf(d.src.Pos(name.Offset), "an element has more than %d attributes; leave some out", model.MaxAttributes))
 	} else if _, repeated := d.Attr(name.Text); repeated {
 		d.Failf(name.Offset, "the attribute %q is given twice", name.Text)
 	}

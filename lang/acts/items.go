@@ -6,6 +6,7 @@ import (
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang/expr"
 	"github.com/covary/covary/lang/function"
+	"github.com/covary/covary/model"
 )
 
 // item is one entry of a value list.
@@ -43,6 +44,9 @@ func (r *reader) items(items []item, list text.Span) ([]item, error) {
 		it.base = it.strip('[', ']')
 		if it.quoted = it.strip('"', '"'); it.quoted || it.Text != "" {
 			items = append(items, it)
+		}
+		if len(items) > model.MaxValues {
+			return nil, model.Limitf(r.Source.Pos(list.Offset), "this parameter has more than %d values; list those that matter", model.MaxValues)
 		}
 		if strings.Contains(it.Text, " -- ") && !it.quoted {
 			r.Warnf(it.Offset, "%q is all one value: a comment needs a line of its own", it.Text)

@@ -147,7 +147,7 @@ func (r *reader) declare(p model.Param, items []item) error {
 }
 
 func (r *reader) fillValues(p *model.Param, items []item) error {
-	p.Values = make([]model.Value, 0, min(len(items), model.MaxValues))
+	p.Values = make([]model.Value, 0, len(items))
 	for _, it := range items {
 		if it.base && it.invalid {
 			return r.Source.Errorf(it.Offset, "an invalid value cannot be a base choice")

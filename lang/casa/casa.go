@@ -73,7 +73,7 @@ func clauses(src *text.Source, m *model.Model) error {
 	for p := range m.Params {
 		firsts[p+1] = firsts[p] + int64(len(m.Params[p].Values))
 	}
-	const swell = 25 // bytes of memory for each of the file
+	const swell = 20
 	in := newNumbers(src)
 	if err := src.CheckRoom(swell); err != nil || in.rest.Text == "" {
 		return err

@@ -38,6 +38,11 @@ func withoutType(name string) string {
 	return name
 }
 
+// KeepsName reports whether a name in a comment is read back as it is.
+func KeepsName(name string) bool {
+	return !strings.ContainsAny(name, "\r\n") && withoutType(strings.TrimSpace(name)) == name
+}
+
 // declare adds the parameters. A variable keeps the first name given to it, and
 // a name stays with the first variable that has it.
 func (r *reader) declare() error {

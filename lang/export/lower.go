@@ -3,6 +3,7 @@ package export
 import (
 	"slices"
 
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/lang/expr"
 	"github.com/covary/covary/model"
 )
@@ -19,6 +20,9 @@ type lowering struct {
 // Lower returns constraints that allow the same rows as the given ones and use
 // only the target's operators. One may become several, or none if it always holds.
 func (t *Target) Lower(m *model.Model, constraints []model.Constraint) ([]model.Constraint, error) {
+	if err := t.checkRoom(m, constraints); err != nil {
+		return nil, err
+	}
 	l := lowering{Target: t, model: m, row: make(model.Row, len(m.Params))}
 	lowered := make([]model.Constraint, 0, len(constraints))
 	for _, c := range constraints {
@@ -40,6 +44,19 @@ func (t *Target) Lower(m *model.Model, constraints []model.Constraint) ([]model.
 		}
 	}
 	return lowered, nil
+}
+
+// checkRoom refuses a model that would not fit in memory beside its lowered copy and its text.
+func (t *Target) checkRoom(m *model.Model, constraints []model.Constraint) error {
+	const perConstraint, perTerm, perCell = 200, 90, 10
+	size := perConstraint * float64(len(constraints))
+	for _, c := range constraints {
+		c.Expr.Walk(func(*model.Expr) { size += perTerm })
+	}
+	if t.Holds&Tests != 0 {
+		size += perCell * float64(len(m.Tests)) * float64(len(m.Params))
+	}
+	return memory.Check(size, "split the model")
 }
 
 // spend reports whether there is room for more terms.

@@ -3,7 +3,13 @@
 // parsed tree into a typed model.Expr.
 package expr
 
-import "github.com/covary/covary/model"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/covary/covary/model"
+)
 
 // Tags of syntax nodes, beside the operators of package model.
 const (
@@ -38,4 +44,53 @@ type Dialect struct {
 	Dotted       bool   // names, bare or quoted, join with '.' into one
 	CComments    bool   // both // and /* */
 	HashComments bool   // whole lines that start with #
+}
+
+// word returns the length of the bare name that s starts with.
+func (d *Dialect) word(s string) int {
+	for i, r := range s {
+		switch {
+		case 'a' <= r|0x20 && r|0x20 <= 'z', '0' <= r && r <= '9', r == '_':
+		case r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark):
+		case i > 0 && d.NameRunes != "" && strings.ContainsRune(d.NameRunes, r):
+		default:
+			return i
+		}
+	}
+	return len(s)
+}
+
+func (d *Dialect) opensName(s string) bool {
+	return d.NameQuotes != "" && s != "" && s[0] == d.NameQuotes[0]
+}
+
+// quoted returns the length of s up to and with its closing quote, or zero.
+func (d *Dialect) quoted(s string, closer byte) int {
+	for i := 1; i < len(s) && s[i] != '\n'; i++ {
+		if d.escapes(s, i, closer) {
+			i++
+		} else if s[i] == closer {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+func (d *Dialect) escapes(s string, i int, closer byte) bool {
+	return d.Escapes && s[i] == '\\' && i+1 < len(s) && (s[i+1] == '\\' || s[i+1] == closer)
+}
+
+// dotted extends a name of n bytes over the parts that dots join to it.
+func (d *Dialect) dotted(s string, n int) int {
+	for d.Dotted && n > 0 && strings.HasPrefix(s[n:], ".") {
+		part := d.word(s[n+1:])
+		if d.opensName(s[n+1:]) {
+			part = d.quoted(s[n+1:], d.NameQuotes[1])
+		}
+		if part == 0 {
+			break
+		}
+		n += 1 + part
+	}
+	return n
 }

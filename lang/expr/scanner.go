@@ -7,6 +7,7 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/model"
 )
@@ -32,6 +33,7 @@ type Scanner struct {
 	statement  text.Span // from its first token to its last
 	terminated bool
 	window     window
+	scanned    int // tokens, in all statements
 }
 
 // Reset starts on a part of the source.
@@ -84,9 +86,22 @@ func (s *Scanner) load() (*lexer.PeekingLexer, error) {
 		tokens = append(tokens, token)
 		last = s.at
 	}
+	if err := s.checkRoom(len(tokens)); err != nil {
+		return nil, err
+	}
 	s.at = min(s.at+1, s.end)
 	s.statement, s.terminated = text.Span{Text: s.Source.Text[first:last], Offset: first}, more
 	return s.window.show(append(tokens, lexer.EOFToken(lexer.Position{Offset: last}))), nil
+}
+
+// checkRoom counts tokens, and asks now and then whether the terms that they become fit in memory.
+func (s *Scanner) checkRoom(tokens int) error {
+	const perToken, every = 130, 1 << 17
+	before := s.scanned
+	if s.scanned += tokens; s.scanned/every == before/every {
+		return nil
+	}
+	return memory.Check(perToken*float64(s.scanned), "split the model")
 }
 
 // Next implements lexer.Lexer, for readers that look at single tokens.
@@ -205,55 +220,6 @@ func startsWithDigit(s string) bool { return s != "" && '0' <= s[0] && s[0] <= '
 
 func isExponentSign(s string, i int) bool {
 	return (s[i] == '-' || s[i] == '+') && s[i-1]|0x20 == 'e' && strings.Trim(s[:i-1], "0123456789.") == ""
-}
-
-// word returns the length of the bare name that s starts with.
-func (d *Dialect) word(s string) int {
-	for i, r := range s {
-		switch {
-		case 'a' <= r|0x20 && r|0x20 <= 'z', '0' <= r && r <= '9', r == '_':
-		case r >= utf8.RuneSelf && unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark):
-		case i > 0 && d.NameRunes != "" && strings.ContainsRune(d.NameRunes, r):
-		default:
-			return i
-		}
-	}
-	return len(s)
-}
-
-func (d *Dialect) opensName(s string) bool {
-	return d.NameQuotes != "" && s != "" && s[0] == d.NameQuotes[0]
-}
-
-// quoted returns the length of s up to and with its closing quote, or zero.
-func (d *Dialect) quoted(s string, closer byte) int {
-	for i := 1; i < len(s) && s[i] != '\n'; i++ {
-		if d.escapes(s, i, closer) {
-			i++
-		} else if s[i] == closer {
-			return i + 1
-		}
-	}
-	return 0
-}
-
-func (d *Dialect) escapes(s string, i int, closer byte) bool {
-	return d.Escapes && s[i] == '\\' && i+1 < len(s) && (s[i+1] == '\\' || s[i+1] == closer)
-}
-
-// dotted extends a name of n bytes over the parts that dots join to it.
-func (d *Dialect) dotted(s string, n int) int {
-	for d.Dotted && n > 0 && strings.HasPrefix(s[n:], ".") {
-		part := d.word(s[n+1:])
-		if d.opensName(s[n+1:]) {
-			part = d.quoted(s[n+1:], d.NameQuotes[1])
-		}
-		if part == 0 {
-			break
-		}
-		n += 1 + part
-	}
-	return n
 }
 
 // requote returns what a quoted token stands for, between one pair of quotes.
