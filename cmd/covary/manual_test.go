@@ -37,11 +37,7 @@ func TestManual(t *testing.T) {
 	for _, path := range append(pages, top...) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			p := &page{T: t, folder: t.TempDir()}
-			if err := cmp.Or(os.CopyFS(p.folder, os.DirFS("testdata/manual")), os.CopyFS(p.folder+"/examples", os.DirFS(repository+"/examples"))); err != nil {
-				t.Fatal(err)
-			}
-			save(t, p.folder, "go.mod", "module manual\n\ngo 1.26\n") // so that a page can build an example
+			p := newPage(t)
 			content := readPage(t, path)
 			checkLinks(t, path, content)
 			if tried := regexp.MustCompile("(?ms)^```.*?^```$").ReplaceAllStringFunc(content, p.try); tried != content {
@@ -71,6 +67,15 @@ func checkLinks(t *testing.T, path, content string) {
 type page struct {
 	*testing.T
 	folder string
+}
+
+func newPage(t *testing.T) *page {
+	p := &page{T: t, folder: t.TempDir()}
+	if err := cmp.Or(os.CopyFS(p.folder, os.DirFS("testdata/manual")), os.CopyFS(p.folder+"/examples", os.DirFS(repository+"/examples"))); err != nil {
+		t.Fatal(err)
+	}
+	save(t, p.folder, "go.mod", "module manual\n\ngo 1.26\n") // so that a page can build an example
+	return p
 }
 
 // try checks a fenced block, and returns it as it should be.
