@@ -26,9 +26,9 @@ func evaluated(m *model.Model) *model.Model {
 }
 
 func TestEnginesAgreeWithBruteForce(t *testing.T) {
-	t.Run("auto", func(t *testing.T) { agree(t, 1500, Auto, (*model.Model).Positive) })
+	t.Run("auto", func(t *testing.T) { agree(t, 600, Auto, (*model.Model).Positive) })
 	t.Run("evaluated", func(t *testing.T) { agree(t, 600, Auto, evaluated) })
-	t.Run("sat", func(t *testing.T) { agree(t, 300, WithSAT, (*model.Model).Positive) })
+	t.Run("sat", func(t *testing.T) { agree(t, 1200, WithSAT, (*model.Model).Positive) })
 	t.Run("mft", func(t *testing.T) { agree(t, 500, WithMFT, (*model.Model).Positive) })
 	t.Run("z3", func(t *testing.T) { modeltest.NeedZ3(t); agree(t, 50, WithZ3, (*model.Model).Positive) })
 }
@@ -55,6 +55,35 @@ func agree(t *testing.T, seeds int, validity Validity, prepare func(*model.Model
 		if o.Close(); o.Err() != nil {
 			t.Fatalf("seed %d: %v", seed, o.Err())
 		}
+	}
+}
+
+func TestAutoLooksUpOnlyTheGroupsWithFewTuples(t *testing.T) {
+	// Beside the pigeons, a=1 needs b=1, which needs c=1.
+	m := pigeons(6)
+	m.Constraints = m.Constraints[1:] // two may share
+	a := len(m.Params)
+	for _, name := range []string{"a", "b", "c"} {
+		m.Params = append(m.Params, model.Param{Name: name, Kind: model.Bool, Values: model.BoolValues()})
+	}
+	for p := a; p < a+2; p++ {
+		m = m.With(model.Constraint{Expr: model.Call(model.OpImplies, model.Is(p, model.True), model.Is(p+1, model.True))})
+	}
+	o, err := New(t.Context(), m, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, tuple := range map[answer]model.Tuple{
+		no:      {{Param: a, Value: model.True}, {Param: a + 2, Value: model.False}},
+		yes:     {{Param: a, Value: model.False}, {Param: a + 2, Value: model.True}},
+		unknown: {{Param: a, Value: model.True}, {Param: 0, Value: model.False}},
+	} {
+		if o.lookUp(o.literals(tuple)) != want {
+			t.Errorf("looking up %s must give %d", m.Describe(tuple), want)
+		}
+	}
+	if o.listed.covers[o.Lit(model.Setting{Param: 1}).Var()] {
+		t.Error("the pigeons' tuples were listed")
 	}
 }
 

@@ -96,9 +96,14 @@ func (p *partition) load(f *formula, group int32) *SAT {
 	return loadSAT(cnf)
 }
 
-// solveGroup asks gini for the group's part of a row that holds lits and keeps
+// solveGroup asks the forbidden tuples, or else gini, for the group's part of a row that holds lits and keeps
 // its pins, and records what it changes as a repair would.
 func (o *Oracle) solveGroup(row Witness, group int32, lits []Lit) bool {
+	if o.listed != nil && o.listed.covers[o.groups.members[group][0]] {
+		if result := o.completeGroup(row, group, lits); result != unknown {
+			return result == yes
+		}
+	}
 	s := o.solvers[group]
 	if s == nil {
 		s = o.groups.load(o.formula, group)

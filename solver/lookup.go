@@ -1,23 +1,117 @@
 package solver
 
-import "slices"
+import (
+	"context"
+	"errors"
+	"slices"
 
-// lookUp answers whether a valid row can hold some values. It has no answer about
-// a literal that only rules a value out.
+	"github.com/covary/covary/flatten"
+	"github.com/covary/covary/mft"
+	"github.com/covary/covary/model"
+)
+
+// Auto looks up a group's answers when its minimum forbidden tuples are few. The first two
+// bounds spare it a hopeless attempt, and the third keeps a failed one to some tens of microseconds.
+const (
+	fewConstraints = 32
+	fewValues      = 128 // of all its parameters
+	fewSteps       = 2_000
+	fewTuples      = 64
+)
+
+// derivation is a group of constraints with all its minimum forbidden tuples.
+type derivation struct {
+	model.Part
+	tuples []model.Tuple
+}
+
+// deriveTuples returns the groups that are to be decided by look-up.
+func deriveTuples(ctx context.Context, m *model.Model, validity Validity) (derived []derivation, _ error) {
+	budget := model.MaxDerivation
+	if validity == Auto {
+		budget = fewSteps
+	} else if validity != WithMFT {
+		return nil, nil
+	}
+	for _, part := range m.Parts() {
+		if validity == Auto && !isSmall(m, part) {
+			continue
+		}
+		tuples, err := mft.Derive(ctx, m, part, budget)
+		if _, overBudget := errors.AsType[*model.LimitError](err); validity == Auto && (overBudget || len(tuples) > fewTuples) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		derived = append(derived, derivation{part, tuples})
+	}
+	return derived, nil
+}
+
+func isSmall(m *model.Model, part model.Part) bool {
+	values := 0
+	for _, p := range part.Params {
+		values += len(m.Params[p].Values)
+	}
+	return len(part.Constraints) <= fewConstraints && values <= fewValues &&
+		!slices.ContainsFunc(part.Constraints, func(c int) bool { return isWide(m, m.Constraints[c].Expr) })
+}
+
+// listing holds the minimum forbidden tuples of some groups.
+type listing struct {
+	mft.Index
+	covers []bool // by variable: it belongs to one of those groups
+}
+
+// list indexes the tuples, and adds a clause for each to cnf.
+func list(cnf *flatten.CNF, derived []derivation) *listing {
+	listed := &listing{mft.NewIndex(2*cnf.Vars + 2), make([]bool, cnf.Vars+1)}
+	var lits []Lit
+	for _, d := range derived {
+		for _, p := range d.Params {
+			for _, l := range cnf.Values[p] {
+				listed.covers[l.Var()] = true
+			}
+		}
+		for _, t := range d.tuples {
+			lits = lits[:0]
+			for _, s := range t {
+				lits = append(lits, cnf.Values[s.Param][s.Value])
+			}
+			if slices.Sort(lits); len(lits) > 0 {
+				listed.Add(lits)
+			}
+			for i := range lits {
+				lits[i] = lits[i].Not()
+			}
+			cnf.Clauses.Add(int32(d.Constraints[0]), lits...)
+		}
+	}
+	return listed
+}
+
+// lookUp answers whether a valid row can hold some values. It cannot vouch for a
+// value of a group that is not listed, nor for a literal that only rules a value out.
 func (o *Oracle) lookUp(lits []Lit) answer {
+	if o.listed == nil && (o.refuted.Empty() || len(lits) > longestRemembered) {
+		return unknown
+	}
 	o.sorted = append(o.sorted[:0], lits...)
 	slices.Sort(o.sorted)
 	o.sorted = slices.Compact(o.sorted)
-	o.ticks += int64(8 * len(lits))
-	if o.listed.Forbids(o.sorted) {
+	if o.refuted.Forbids(o.sorted) || o.listed != nil && o.listed.Forbids(o.sorted) {
 		return no
 	}
 	for i, l := range o.sorted {
-		if o.setting[l].Param < 0 {
+		if o.listed == nil || l.Var() > o.valueVars || o.setting[l].Param < 0 {
 			return unknown
 		}
-		if i > 0 && o.setting[l].Param == o.setting[o.sorted[i-1]].Param {
+		param := o.setting[l].Param
+		if o.settled[l.Not()] || i > 0 && param == o.setting[o.sorted[i-1]].Param {
 			return no
+		}
+		if o.constrained[param] && !o.listed.covers[l.Var()] {
+			return unknown
 		}
 	}
 	return yes

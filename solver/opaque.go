@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/covary/covary/flatten"
+	"github.com/covary/covary/internal/z3"
 	"github.com/covary/covary/model"
 )
 
@@ -18,8 +18,10 @@ type opaque struct {
 	mentions [][]int32 // by parameter: its rules
 	parts    []*part   // those that have a rule
 	partOf   []*part   // by parameter, or nil
-	z3       *child
+	z3       *z3.Child
 }
+
+var bitVectors = z3.Dialect{Options: "(set-logic QF_BV)", Check: "(check-sat)", Instead: "try --validity sat"}
 
 // A rule is one opaque constraint.
 type rule struct {
@@ -51,7 +53,7 @@ type encoding struct {
 }
 
 func newOpaque(ctx context.Context, m *model.Model, constraints []int, validity Validity) *opaque {
-	q := &opaque{m: m, mentions: make([][]int32, len(m.Params)), partOf: make([]*part, len(m.Params)), z3: &child{ctx: ctx, deadline: model.MaxZ3Seconds * time.Second}}
+	q := &opaque{m: m, mentions: make([][]int32, len(m.Params)), partOf: make([]*part, len(m.Params)), z3: z3.New(ctx, bitVectors)}
 	for i, c := range constraints {
 		r := rule{expr: m.Constraints[c].Expr, params: m.Constraints[c].Expr.Params()}
 		r.expr.Walk(func(*model.Expr) { r.size++ })
@@ -151,6 +153,6 @@ func (o *Oracle) startOpaque() error {
 // it the process ends with the context, or after a second without a question.
 func (o *Oracle) Close() {
 	if o.opaque != nil {
-		o.opaque.z3.close()
+		o.opaque.z3.Close()
 	}
 }

@@ -1,7 +1,7 @@
 // Package solver is the validity oracle: it says which combinations of values a
 // valid row can hold, and changes valid rows into other valid rows.
 //
-// It asks in this order: does a remembered tuple refute it; can a known row be
+// It asks in this order: does a forbidden tuple refute it; can a known row be
 // repaired to show it; and only then a solver, for the one group of constraints concerned.
 package solver
 
@@ -118,18 +118,8 @@ func (o *Oracle) Possible(t model.Tuple) bool { return o.Allows(o.literals(t)) }
 // longestRemembered bounds the tuples whose refutations are minimized and kept.
 const longestRemembered = 8
 
-// Refuted reports whether earlier answers already rule these literals out.
-func (o *Oracle) Refuted(lits []Lit) bool {
-	if o.listed != nil {
-		return o.lookUp(lits) == no
-	}
-	if o.refuted.Empty() || len(lits) > longestRemembered {
-		return false
-	}
-	o.sorted = append(o.sorted[:0], lits...)
-	slices.Sort(o.sorted)
-	return o.refuted.Forbids(o.sorted)
-}
+// Refuted reports whether forbidden tuples, listed or remembered, rule these literals out.
+func (o *Oracle) Refuted(lits []Lit) bool { return o.lookUp(lits) == no }
 
 // Allows is Possible for literals.
 func (o *Oracle) Allows(lits []Lit) bool {
@@ -138,13 +128,8 @@ func (o *Oracle) Allows(lits []Lit) bool {
 
 // allows leaves the literals in the scratch row, if they are possible and a witness is wanted.
 func (o *Oracle) allows(lits []Lit, witness bool) bool {
-	if o.listed != nil {
-		if known := o.lookUp(lits); known == no || known == yes && !witness {
-			return known == yes
-		}
-	}
-	if o.Refuted(lits) {
-		return false
+	if known := o.lookUp(lits); known == no || known == yes && !witness {
+		return known == yes
 	}
 	if o.ask(o.scratch, lits, witness) {
 		return true
@@ -200,17 +185,10 @@ func (o *Oracle) consult(row Witness, lits []Lit, witness bool) bool {
 			continue
 		}
 		asked = append(asked, group)
-		result := unknown
-		if o.listed != nil {
-			result = o.completeGroup(row, group, lits)
-		}
-		var ok bool
-		switch part := o.partOf(l); {
-		case result != unknown || o.err != nil:
-			ok = result == yes
-		case part != nil:
+		ok := o.err == nil
+		if part := o.partOf(l); ok && part != nil {
 			ok = o.solvePart(row, part, lits, witness)
-		default:
+		} else if ok {
 			ok = o.solveGroup(row, group, lits)
 		}
 		if !ok {

@@ -103,7 +103,7 @@ func (o *Oracle) checkZ3(e *encoding, script, question string) (sat bool) {
 	if o.err == nil {
 		o.calls.Add(1)
 		o.ticks += ticksPerCheck
-		sat, o.err = o.opaque.z3.check(script, question, e.m.Constraints[0].Pos)
+		sat, o.err = o.opaque.z3.Check(script, question, e.m.Constraints[0].Pos)
 	}
 	return sat
 }

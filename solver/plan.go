@@ -2,16 +2,12 @@ package solver
 
 import (
 	"context"
-	"slices"
 
 	"github.com/covary/covary/flatten"
-	"github.com/covary/covary/mft"
 	"github.com/covary/covary/model"
 )
 
-// The rule for Auto, which the engines benchmark checks. It never derives forbidden
-// tuples in advance: on no kind of model does that beat repairing rows and
-// remembering the tuples refuted on the way.
+// The rule for Auto, which the engines benchmark checks.
 const (
 	// A constraint whose arithmetic may take more clauses is evaluated instead: repairing
 	// a row through the helper variables of a long sum is slow, and often fails.
@@ -24,22 +20,19 @@ const (
 // plan is how the constraints are shared among the engines.
 type plan struct {
 	cnf    *flatten.CNF
-	opaque *opaque    // the constraints that cnf leaves out, or nil
-	listed *mft.Index // all minimum forbidden tuples, if cnf consists of them
+	opaque *opaque  // the constraints that cnf leaves out, or nil
+	listed *listing // the groups that cnf states as their minimum forbidden tuples, or nil
 }
 
 func newPlan(ctx context.Context, m *model.Model, validity Validity) (p plan, err error) {
-	if validity == WithMFT {
-		return listTuples(ctx, m)
-	}
 	var left []int
 	for i, c := range m.Constraints {
-		if _, clauses := width(m, c.Expr); validity == WithZ3 || clauses > mostFlattened {
+		if validity == WithZ3 || validity != WithMFT && isWide(m, c.Expr) {
 			left = append(left, i)
 		}
 	}
 	if validity == WithZ3 && left != nil {
-		if _, err := findZ3(m.Constraints[0].Pos); err != nil {
+		if _, err := bitVectors.Find(m.Constraints[0].Pos); err != nil {
 			return p, err
 		}
 	}
@@ -48,13 +41,29 @@ func newPlan(ctx context.Context, m *model.Model, validity Validity) (p plan, er
 			return p, err
 		}
 		p.opaque = newOpaque(ctx, m, left, validity)
+	}
+	derived, err := deriveTuples(ctx, m, validity)
+	if err != nil {
+		return p, err
+	}
+	for _, d := range derived {
+		left = append(left, d.Constraints...)
+	}
+	if left != nil {
 		m = m.With()
 		for _, i := range left {
 			m.Constraints[i].Expr = model.Call(model.OpTrue)
 		}
 	}
-	p.cnf, err = flatten.Model(m)
+	if p.cnf, err = flatten.Model(m); err == nil && derived != nil {
+		p.listed = list(p.cnf, derived)
+	}
 	return p, err
+}
+
+func isWide(m *model.Model, e *model.Expr) bool {
+	_, clauses := width(m, e)
+	return clauses > mostFlattened
 }
 
 // width bounds how many numbers e can give, and the clauses that its arithmetic flattens to.
@@ -84,34 +93,4 @@ func width(m *model.Model, e *model.Expr) (numbers, clauses float64) {
 		return numbers, clauses + numbers
 	}
 	return numbers, clauses
-}
-
-// listTuples replaces the constraints by a clause for each minimum forbidden tuple.
-func listTuples(ctx context.Context, m *model.Model) (plan, error) {
-	cnf, err := flatten.Model(&model.Model{Params: m.Params})
-	if err != nil {
-		return plan{}, err
-	}
-	listed := mft.NewIndex(2*cnf.Vars + 2)
-	var lits []Lit
-	for _, part := range m.Parts() {
-		tuples, err := mft.Derive(ctx, m, part, model.MaxDerivation)
-		if err != nil {
-			return plan{}, err
-		}
-		for _, t := range tuples {
-			lits = lits[:0]
-			for _, s := range t {
-				lits = append(lits, cnf.Values[s.Param][s.Value])
-			}
-			if slices.Sort(lits); len(lits) > 0 {
-				listed.Add(lits)
-			}
-			for i := range lits {
-				lits[i] = lits[i].Not()
-			}
-			cnf.Clauses.Add(int32(part.Constraints[0]), lits...)
-		}
-	}
-	return plan{cnf: cnf, listed: &listed}, nil
 }

@@ -70,9 +70,6 @@ func (o *Oracle) start() bool {
 		}
 	}
 	for g := range o.groups.members {
-		if o.listed != nil && o.completeGroup(o.base, int32(g), nil) == yes {
-			continue
-		}
 		if !o.guessGroup(int32(g)) && !o.solveGroup(o.base, int32(g), nil) {
 			return false
 		}
