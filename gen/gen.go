@@ -110,7 +110,7 @@ func checkFixed(m *model.Model, oracle *solver.Oracle, fixed []model.Row) error 
 func impossibleValues(m *model.Model, oracle *solver.Oracle) (dead model.Tuple) {
 	for p := range m.Params {
 		for v, value := range m.Params[p].Values {
-			if s := (model.Setting{Param: p, Value: v}); value.Role == model.Valid && !oracle.Live(s) {
+			if s := (model.Setting{Param: p, Value: v}); value.Role == model.Valid && !m.Params[p].Drawn && !oracle.Live(s) {
 				dead = append(dead, s)
 			}
 		}

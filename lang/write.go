@@ -54,7 +54,7 @@ func TargetFor(path string) (string, error) {
 func Write(m *model.Model, format string) (text string, warnings []model.Diagnostic, err error) {
 	for _, t := range targets {
 		if strings.EqualFold(t.name, format) {
-			return t.write(m)
+			return t.write(withoutWitnesses(m))
 		}
 	}
 	return "", nil, noTarget(model.Pos{}, "cannot write models in the format %q", format)
@@ -67,6 +67,23 @@ func writePICT(m *model.Model) (string, []model.Diagnostic, error) {
 		warnings = append(warnings, *model.Errorf(m.Params[0].Pos, "with this name the result looks like another format; read it with --from pict"))
 	}
 	return text, warnings, err
+}
+
+// withoutWitnesses makes ordinary values of witnesses, which no format can mark.
+func withoutWitnesses(m *model.Model) *model.Model {
+	plain := *m
+	plain.Params = slices.Clone(m.Params)
+	for i := range plain.Params {
+		if p := &plain.Params[i]; p.Drawn {
+			p.Values = slices.Clone(p.Values)
+			for v := range p.Values {
+				if p.Values[v].Role == model.Witness {
+					p.Values[v].Role = model.Valid
+				}
+			}
+		}
+	}
+	return &plain
 }
 
 func noTarget(pos model.Pos, format string, args ...any) error {

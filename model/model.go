@@ -53,6 +53,7 @@ const (
 	Valid         Role = iota
 	Invalid            // for negative tests: at most one in a row
 	NotApplicable      // stands in where a parameter does not apply, and earns no coverage
+	Witness            // of an endless domain: it lets rows hold other values, and needs no coverage
 )
 
 // Value is one value of a parameter.

@@ -6,7 +6,8 @@
 // decomposition (Collins): eliminate the variables from the last to the first,
 // then choose values from the first to the last, keeping one point for each
 // combination of outcomes. For linear comparisons on reals that finds every
-// combination there is; for integers and curves it may miss some.
+// combination there is; for integers and curves it may miss some, which package
+// witness makes up for.
 package boundary
 
 import (
@@ -42,8 +43,8 @@ func (e Edge) allows(sign int) bool { return e.Banned&(1<<(sign+1)) == 0 }
 
 // Sample is the outcome for one variable.
 type Sample struct {
-	Values  []*big.Rat // ascending, and never empty
-	Partial bool       // the search was cut short, or met a curve, so some outcomes may have no values
+	Values []*big.Rat // ascending, and never empty
+	Own    []*big.Rat // those around the edges that mention this variable alone
 }
 
 // Budgets. They count work, so that results do not depend on the machine.
@@ -87,7 +88,7 @@ func Values(vars []Variable, edges []Edge) []Sample {
 		}
 	}
 	for v := range s.samples {
-		s.samples[v].Values = sorted(s.samples[v].Values)
+		s.samples[v].Values = Sorted(s.samples[v].Values)
 	}
 	return s.samples
 }
@@ -141,7 +142,6 @@ func (s *search) seed(v int, tied bool) {
 			if own = append(own, e); e.Banned != 0 {
 				bans = append(bans, e)
 			}
-			s.samples[v].Partial = s.samples[v].Partial || e.Poly.Degree() > 2
 		}
 	}
 	if tied && len(own) == 0 {
@@ -156,5 +156,5 @@ func (s *search) seed(v int, tied bool) {
 	if len(allowed) == 0 {
 		allowed = all // so that the solver can name the conflict
 	}
-	s.samples[v].Values = allowed
+	s.samples[v].Values, s.samples[v].Own = allowed, Sorted(slices.Clone(allowed))
 }

@@ -8,23 +8,18 @@ import (
 
 // decompose finds values for variables that edges tie together.
 func (s *search) decompose(group []int) {
-	complete := true
 	s.work = 0
 	for _, v := range slices.Backward(group) {
-		complete = s.eliminate(v) && complete
+		s.eliminate(v)
 	}
 	points := []*point{{v: -1}}
 	for i, v := range group {
-		var all bool
-		points, all = s.extend(points, v, s.stride(v, group[i+1:]))
-		complete = complete && all
+		points = s.extend(points, v, s.stride(v, group[i+1:]))
 	}
 	s.adopt(points)
 	for _, v := range group {
-		sample := &s.samples[v]
-		sample.Partial = sample.Partial || !complete || len(points) == 0 && s.vars[v].Whole
-		if len(sample.Values) == 0 {
-			sample.Values = []*big.Rat{new(big.Rat)}
+		if len(s.samples[v].Values) == 0 {
+			s.samples[v].Values = []*big.Rat{new(big.Rat)}
 		}
 	}
 }
@@ -54,16 +49,14 @@ func (s *search) adopt(points []*point) {
 }
 
 // eliminate adds the edges, over earlier variables, at which two of v's bounds
-// change places. It reports whether it added them all.
-func (s *search) eliminate(v int) (all bool) {
-	all = true
+// change places.
+func (s *search) eliminate(v int) {
 	var moving, fixed []Edge // each of the form v - bound
 	for _, x := range s.vars[v].Listed {
 		fixed = append(fixed, Edge{Poly: Var(v).Plus(-1, Constant(x))})
 	}
 	for _, e := range s.edges[v] {
 		if e.Poly.Degree() > 1 {
-			all = false
 			continue
 		}
 		slope := e.Poly[product(v)]
@@ -85,13 +78,12 @@ func (s *search) eliminate(v int) (all bool) {
 					continue
 				}
 				if tried++; tried > maxPairs || s.work > maxWork {
-					return false
+					return
 				}
 				s.cross(v, p, q)
 			}
 		}
 	}
-	return all
 }
 
 func (s Signs) mirrored() Signs { return s&Zero | s&Negative<<2 | s&Positive>>2 }
@@ -132,7 +124,7 @@ func (s *search) isWhole(p Poly) bool {
 }
 
 // extend gives each point the values of v that lead to new combinations of signs.
-func (s *search) extend(points []*point, v, spread int) (longer []*point, all bool) {
+func (s *search) extend(points []*point, v, spread int) (longer []*point) {
 	variable, edges := s.vars[v], s.edges[v]
 	used := slices.Clone(s.samples[v].Values) // tried first, to keep the values few
 	stated := slices.IndexFunc(append(slices.Clip(edges), Edge{derived: true}), func(e Edge) bool { return e.derived })
@@ -145,7 +137,7 @@ func (s *search) extend(points []*point, v, spread int) (longer []*point, all bo
 	limit := (s.work + maxWork) / 2
 	for _, p := range points {
 		if s.work > limit && len(longer) > 0 || len(longer) >= maxPoints {
-			return longer, false
+			return longer
 		}
 		s.work += terms
 		through := curves(edges, v, p)
@@ -156,7 +148,7 @@ func (s *search) extend(points []*point, v, spread int) (longer []*point, all bo
 		known := len(used)
 		for i, x := range candidates {
 			if s.work += len(edges) + 1; s.work > 2*maxWork && len(longer) >= minPoints {
-				return longer, false
+				return longer
 			}
 			own, ok := signs(edges, through, x)
 			if !ok {
@@ -176,7 +168,7 @@ func (s *search) extend(points []*point, v, spread int) (longer []*point, all bo
 			}
 		}
 	}
-	return longer, true
+	return longer
 }
 
 // stride is how many neighbouring values of the integer v to try, so that a

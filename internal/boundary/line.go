@@ -36,7 +36,7 @@ func around(curves []curve, whole bool, spread int) []*big.Rat {
 	for _, c := range curves {
 		bounds = append(bounds, roots(c)...)
 	}
-	if bounds = sorted(bounds); len(bounds) == 0 {
+	if bounds = Sorted(bounds); len(bounds) == 0 {
 		bounds = []*big.Rat{new(big.Rat)}
 	}
 	step := big.NewRat(1, 1)
@@ -71,7 +71,8 @@ func decimalStep(bounds []*big.Rat) *big.Rat {
 	return step
 }
 
-func sorted(values []*big.Rat) []*big.Rat {
+// Sorted sorts numbers in place, and drops repeats.
+func Sorted(values []*big.Rat) []*big.Rat {
 	slices.SortFunc(values, (*big.Rat).Cmp)
 	return slices.CompactFunc(values, func(a, b *big.Rat) bool { return a.Cmp(b) == 0 })
 }

@@ -59,7 +59,7 @@ func (b *binder) state(formula *expr.Node, written string) error {
 		}
 	}
 	b.values, b.selects, b.visited = nil, false, 0
-	e, err := b.condition(formula, true)
+	e, err := b.condition(formula, holding|needed)
 	if err != nil {
 		return err
 	}
@@ -74,14 +74,35 @@ func (b *binder) state(formula *expr.Node, written string) error {
 	return nil
 }
 
-// condition binds n; required says that the constraint fails whenever n does.
-func (b *binder) condition(n *expr.Node, required bool) (*model.Expr, error) {
+// outcomes says which outcomes of a condition can help its constraint to hold.
+type outcomes uint8
+
+const (
+	holding outcomes = 1 << iota
+	failing
+	needed // the constraint fails whenever the condition does
+)
+
+// ofArgument returns those for argument i of a logical operator.
+func (o outcomes) ofArgument(n *expr.Node, i int) outcomes {
+	switch {
+	case n.Op == model.OpAnd:
+		return o
+	case n.Op == model.OpIff:
+		return holding | failing
+	case n.Op == model.OpNot, n.Op == model.OpImplies && i == 0:
+		return o&holding<<1 | o&failing>>1
+	}
+	return o &^ needed
+}
+
+func (b *binder) condition(n *expr.Node, wanted outcomes) (*model.Expr, error) {
 	b.visited++
 	switch n.Op {
 	case expr.Name, expr.Quoted:
 		return b.flag(n)
 	case model.OpNot:
-		e, err := b.condition(&n.Args[0], false)
+		e, err := b.condition(&n.Args[0], wanted.ofArgument(n, 0))
 		if err != nil {
 			return nil, err
 		}
@@ -89,7 +110,7 @@ func (b *binder) condition(n *expr.Node, required bool) (*model.Expr, error) {
 	case model.OpAnd, model.OpOr, model.OpImplies, model.OpIff:
 		args := make([]*model.Expr, 0, 4)
 		for i := range n.Args {
-			arg, err := b.condition(&n.Args[i], required && n.Op == model.OpAnd)
+			arg, err := b.condition(&n.Args[i], wanted.ofArgument(n, i))
 			if err != nil {
 				return nil, err
 			}
@@ -97,7 +118,7 @@ func (b *binder) condition(n *expr.Node, required bool) (*model.Expr, error) {
 		}
 		return b.Call(n.Op, args...), nil
 	case model.OpEq, model.OpNe, model.OpLt, model.OpLe, model.OpGt, model.OpGe:
-		return b.compare(n, required)
+		return b.compare(n, wanted)
 	}
 	return nil, b.errorf(n, "expected a feature or a comparison, found a value")
 }

@@ -40,7 +40,9 @@ func (b *binder) function(n *expr.Node) (*term, error) {
 	return floor(t), nil
 }
 
-func floor(t *term) *term { return &term{op: opFloor, args: [2]*term{t}, factors: t.factors + 1} }
+func floor(t *term) *term {
+	return &term{op: opFloor, args: [2]*term{t}, readsValue: t.readsValue, factors: t.factors + 1}
+}
 
 func (b *binder) length(n *expr.Node) (*term, error) {
 	t, err := b.operand(n)
@@ -51,7 +53,7 @@ func (b *binder) length(n *expr.Node) (*term, error) {
 		return nil, b.errorf(n, "len takes text, and this is a number")
 	case t.op == opText:
 		t.typed.measured = true
-		return &term{op: opLength, typed: t.typed}, nil
+		return &term{op: opLength, typed: t.typed, readsValue: true}, nil
 	}
 	length := &term{op: opConstant, number: lengthOf(t.text), owners: t.owners}
 	if t.owners != nil {

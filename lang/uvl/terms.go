@@ -11,13 +11,14 @@ import (
 
 // term is a side of a comparison, with its names resolved.
 type term struct {
-	op      model.Op // one of those below, or a binary arithmetic operator
-	number  *big.Rat
-	text    string
-	owners  []*model.Expr // features, as the conditions that they are selected
-	typed   *typedValue
-	args    [2]*term
-	factors int // multiplications on the way down, which bounds the size of exact numbers
+	op         model.Op // one of those below, or a binary arithmetic operator
+	number     *big.Rat
+	text       string
+	owners     []*model.Expr // features, as the conditions that they are selected
+	typed      *typedValue
+	args       [2]*term
+	readsValue bool // of a typed feature, here or below
+	factors    int  // multiplications on the way down, which bounds the size of exact numbers
 }
 
 const (
@@ -35,7 +36,7 @@ func (t *term) isText() bool { return t.op == opLiteral || t.op == opText }
 func constant(n int) *term { return &term{op: opConstant, number: big.NewRat(int64(n), 1)} }
 
 func apply(op model.Op, a, b *term) *term {
-	t := &term{op: op, args: [2]*term{a, b}, factors: max(a.factors, b.factors)}
+	t := &term{op: op, args: [2]*term{a, b}, readsValue: a.readsValue || b.readsValue, factors: max(a.factors, b.factors)}
 	if op == model.OpMul || op == model.OpDiv {
 		t.factors = a.factors + b.factors + 1
 	}
@@ -65,13 +66,15 @@ type comparison struct {
 	left, right *term
 	values      []*typedValue // that it reads
 	selects     bool          // it also depends on which features are selected
-	required    bool          // no valid row breaks it
+	required    bool          // no valid row in which it reads its values breaks it
+	binding     bool          // it is required, and leaving a feature out is no way around it for the others
+	wanted      outcomes
 	slot        *model.Expr
 	pos         model.Pos
 }
 
-func (b *binder) compare(n *expr.Node, required bool) (_ *model.Expr, err error) {
-	c := &comparison{op: n.Op, slot: new(model.Expr), pos: b.pos}
+func (b *binder) compare(n *expr.Node, wanted outcomes) (_ *model.Expr, err error) {
+	c := &comparison{op: n.Op, wanted: wanted, slot: new(model.Expr), pos: b.pos}
 	values, selects := len(b.values), b.selects
 	b.selects = false
 	if c.left, err = b.operand(&n.Args[0]); err != nil {
@@ -91,7 +94,8 @@ func (b *binder) compare(n *expr.Node, required bool) (_ *model.Expr, err error)
 	c.values = slices.Compact(slices.SortedFunc(slices.Values(b.values[values:]), func(v, w *typedValue) int { return v.index - w.index }))
 	c.selects, b.selects = b.selects, b.selects || selects
 	// Where a feature is left out, a guard or a != holds whatever the other values are.
-	c.required = required && (len(c.values) == 1 || !b.guarded && c.op != model.OpNe)
+	required, strict := wanted&needed != 0, !b.guarded && c.op != model.OpNe
+	c.required, c.binding = required && (strict || len(c.values) == 1), required && (strict || len(c.values) == 1 && !c.selects)
 	b.comparisons = append(b.comparisons, c)
 	return c.slot, nil
 }
@@ -179,7 +183,7 @@ func (b *binder) named(n *expr.Node) (*term, error) {
 	if in.kind == textual {
 		return &term{op: opText, typed: in.typed}, nil
 	}
-	return &term{op: opValue, typed: in.typed}, nil
+	return &term{op: opValue, typed: in.typed, readsValue: true}, nil
 }
 
 // attribute is the value that a feature has while it is selected.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/covary/covary/internal/boundary"
+	"github.com/covary/covary/internal/witness"
 	"github.com/covary/covary/model"
 )
 
@@ -55,13 +55,13 @@ func (r *reader) pools() []*pool {
 
 // fill gives the unlisted members the named texts and, for each length that
 // matters, enough others for all members to differ.
-func (r *reader) fill(p *pool, samples []boundary.Sample) error {
+func (r *reader) fill(p *pool, samples []witness.Variable) error {
 	const plain = "text"
 	lengths := []int{len(plain)}
 	if p.measured {
 		lengths = nil
 		for _, v := range p.members {
-			for _, n := range samples[v.index].Values {
+			for _, n := range slices.Concat(samples[v.index].Values, samples[v.index].Witnesses) {
 				if !v.measured || v.listed || n.Sign() < 0 {
 					continue
 				}

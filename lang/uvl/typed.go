@@ -3,6 +3,7 @@ package uvl
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -23,6 +24,7 @@ type typedValue struct {
 	measured  bool       // some constraint reads its length
 	numbers   []*big.Rat // its values, or their lengths
 	texts     []string
+	witnesses int            // how many of the last values need no coverage
 	positions map[string]int // in texts
 }
 
@@ -118,19 +120,24 @@ func (r *reader) chooseValues() error {
 		return err
 	}
 	samples := boundary.Values(variables, edges)
+	completed, err := r.witnesses(pools, samples)
+	if err != nil {
+		return err
+	}
 	for _, p := range pools {
-		if err := r.fill(p, samples); err != nil {
+		if err := r.fill(p, completed); err != nil {
 			return err
 		}
 	}
 	var partial []*instance
 	for i, v := range r.typed {
 		if !v.listed && v.owner.kind != textual {
-			for _, x := range samples[i].Values {
+			for _, x := range slices.Concat(samples[i].Values, completed[i].Witnesses) {
 				v.addNumber(x)
 			}
+			v.witnesses = len(completed[i].Witnesses)
 		}
-		if !v.listed && samples[i].Partial && v.owner == v.owner.instances[0] {
+		if !v.listed && completed[i].Incomplete && v.owner == v.owner.instances[0] {
 			partial = append(partial, v.owner)
 		}
 		if err := r.publish(v); err != nil {
@@ -157,6 +164,9 @@ func (r *reader) publish(v *typedValue) error {
 			s = "'" + s + "'"
 		}
 		value := model.Value{Text: s}
+		if i >= len(v.texts)-v.witnesses {
+			value.Role = model.Witness
+		}
 		if param.Kind == model.Int {
 			if n := v.numbers[i].Num(); !n.IsInt64() || n.Int64() == model.NaN {
 				return model.Errorf(param.Pos, "the value %s of %q does not fit in 64 bits", s, v.owner.name)
