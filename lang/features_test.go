@@ -6,10 +6,12 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/covary/covary/internal/modeltest"
 	"github.com/covary/covary/model"
 )
 
 func TestProductLineCorpusReads(t *testing.T) {
+	modeltest.NeedZ3(t) // for the typed features of one file
 	for _, path := range corpusFiles(t, "features", "features-cnf", "formats/uvl", "formats/uvl-language", "formats/sxfm") {
 		_, err := readFile(path)
 		if filepath.Base(filepath.Dir(path)) != "faulty" {
