@@ -1,11 +1,13 @@
 package covary
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/covary/covary/gen/submodel"
 	"github.com/covary/covary/model"
+	"github.com/covary/covary/table"
 )
 
 const (
@@ -68,7 +70,10 @@ func baseGoal(m *Model, strength int, cover Cover) (Goal, error) {
 	if err != nil {
 		return Goal{}, err
 	}
-	params = withoutOutputs(m, params)
+	return goalOf(params, strength)
+}
+
+func goalOf(params []int, strength int) (Goal, error) {
 	switch {
 	case len(params) == 0:
 		return Goal{}, &Diagnostic{Message: "there is no parameter to cover", Hint: "abstract features count with --cover all; output parameters never do"}
@@ -86,7 +91,7 @@ func withoutOutputs(m *Model, params []int) []int {
 	return slices.DeleteFunc(params, func(p int) bool { return m.Params[p].Output })
 }
 
-// params returns the positions of the selected parameters, ascending.
+// params returns the positions of the selected parameters other than outputs, ascending.
 func (c Cover) params(m *Model) ([]int, error) {
 	skip := make([]bool, len(m.Params))
 	switch c {
@@ -104,7 +109,7 @@ func (c Cover) params(m *Model) ([]int, error) {
 	}
 	params := make([]int, 0, len(m.Params))
 	for p := range m.Params {
-		if !skip[p] {
+		if !skip[p] && !m.Params[p].Output {
 			params = append(params, p)
 		}
 	}
@@ -113,19 +118,20 @@ func (c Cover) params(m *Model) ([]int, error) {
 
 func (c Cover) named(m *Model) ([]int, error) {
 	var params []int
+	matcher := table.NewMatcher(m)
 	for name := range strings.SplitSeq(string(c), ",") {
 		if name = strings.TrimSpace(name); name == "" {
 			continue
 		}
-		p := m.Find(name)
-		if p < 0 {
+		p, found := matcher.Param(name)
+		if !found {
 			return nil, &Diagnostic{
 				Message: "cannot cover " + name + ": the model has no such parameter",
-				Hint:    "give concrete, leaves, all, or names separated by commas",
+				Hint:    cmp.Or(matcher.UnknownParam(model.Pos{}, name).Hint, "give concrete, leaves, all, or names separated by commas"),
 			}
 		}
 		params = append(params, p)
 	}
 	slices.Sort(params)
-	return slices.Compact(params), nil
+	return withoutOutputs(m, slices.Compact(params)), nil
 }

@@ -3,29 +3,30 @@ package covary
 import (
 	"slices"
 
+	"github.com/covary/covary/internal/combin"
 	"github.com/covary/covary/model"
 )
 
+// partitionOf returns the parameter that names a row's partition, or -1.
+func partitionOf(m *Model) int {
+	return slices.IndexFunc(m.Params, func(p Param) bool { return p.Partition })
+}
+
 // partitionGoals asks for the base goal's combinations within each partition, if the model has several.
 func partitionGoals(m *Model, base Goal) ([]Goal, error) {
-	partition := slices.IndexFunc(m.Params, func(p Param) bool { return p.Partition })
+	partition := partitionOf(m)
 	if partition < 0 {
 		return nil, nil
 	}
-	var goals []Goal
-	var choose func(chosen, rest []int)
-	choose = func(chosen, rest []int) {
-		if len(chosen) > base.Strength {
-			goals = append(goals, Goal{Params: slices.Sorted(slices.Values(chosen)), Strength: len(chosen)})
-			return
-		}
-		for i := 0; len(chosen)+len(rest)-i > base.Strength && len(goals) <= model.MaxGoals; i++ {
-			choose(append(chosen, rest[i]), rest[i+1:])
-		}
-	}
-	choose([]int{partition}, slices.DeleteFunc(slices.Clone(base.Params), func(p int) bool { return p == partition }))
-	if len(goals) > model.MaxGoals {
+	factors := slices.DeleteFunc(slices.Clone(base.Params), func(p int) bool { return p == partition })
+	if combin.Choose(len(factors), base.Strength) > model.MaxGoals {
 		return nil, model.Limitf(m.Params[partition].Pos, "there are more than %d sets of %d factors to cover in each partition; give each partition a file, or lower the strength", model.MaxGoals, base.Strength)
+	}
+	var goals []Goal
+	for chosen := range combin.Subsets(factors, base.Strength) {
+		params := slices.Concat(chosen, []int{partition})
+		slices.Sort(params)
+		goals = append(goals, Goal{Params: params, Strength: len(params)})
 	}
 	return goals, nil
 }

@@ -33,12 +33,22 @@ func (opts MeasureOptions) request(t *Tests) (cover.Request, error) {
 	if t.Bound == nil {
 		return req, model.Errorf(model.Pos{}, "an access log can be prioritized, but has no model to be measured against")
 	}
+	params, err := opts.Cover.params(t.Model)
+	if err != nil {
+		return req, err
+	}
+	if p := partitionOf(t.Model); p >= 0 {
+		params = slices.DeleteFunc(params, func(other int) bool { return other == p })
+		for v := range t.Model.Params[p].Values {
+			req.Within = append(req.Within, Setting{Param: p, Value: v})
+		}
+	}
 	strengths := opts.Strengths
 	if len(strengths) == 0 {
 		strengths = []int{0}
 	}
 	for _, strength := range strengths {
-		goal, err := baseGoal(t.Model, strength, opts.Cover)
+		goal, err := goalOf(params, strength)
 		if err != nil {
 			return req, err
 		}
@@ -86,14 +96,17 @@ func (t *Tests) notes(negative int) (notes []string) {
 	if negative > 0 {
 		notes = append(notes, fmt.Sprintf("Negative tests, which hold an invalid value, cover no combination of valid ones: %s.", text.Counted(negative, "row")))
 	}
-	if len(t.Model.Relations)+len(t.Model.SubModels) > 0 || slices.ContainsFunc(t.Model.Params, func(p Param) bool { return p.Partition }) {
-		notes = append(notes, "The model's relations, sub-models and partitions play no part here; covary verify checks them.")
+	if partitionOf(t.Model) >= 0 {
+		notes = append(notes, "Each partition is counted as a suite of its own, so a row that names none earns nothing.")
+	}
+	if len(t.Model.Relations)+len(t.Model.SubModels) > 0 {
+		notes = append(notes, "The model's relations and sub-models play no part here; covary verify checks them.")
 	}
 	return notes
 }
 
-// Missing calls visit with each combination that the tests lack, strength by strength,
-// until it returns an error. It keeps none of them, and reuses the slice.
+// Missing calls visit with each combination that the tests lack, strength by strength
+// within each partition, until it returns an error. It keeps none of them, and reuses the slice.
 func Missing(ctx context.Context, t *Tests, opts MeasureOptions, visit func(Tuple) error) error {
 	req, err := opts.request(t)
 	if err != nil {

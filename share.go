@@ -2,12 +2,8 @@ package covary
 
 import (
 	"context"
-	"errors"
-	"slices"
-	"sync/atomic"
 
 	"github.com/covary/covary/cover"
-	"github.com/covary/covary/gen/negative"
 )
 
 // Share counts the combinations that a suite holds, out of those that it owes.
@@ -27,28 +23,6 @@ func (s Share) Percent() float64 {
 // Reached counts the goals' combinations, negative ones included, that valid rows
 // hold. A combination that two goals share counts for each.
 func Reached(ctx context.Context, m *Model, rows []Row, goals []Goal, jobs int) (Share, error) {
-	var possible, missing atomic.Int64
-	count := func(f *cover.Fan) bool {
-		possible.Add(int64(f.Possible.Count()))
-		missing.Add(int64(f.Missing.Count()))
-		return true
-	}
-	for _, part := range negative.Split(m, goals, rows) {
-		if len(part.Invalid) > 0 && !slices.ContainsFunc(goals, func(g Goal) bool { return slices.Contains(g.Params, part.Invalid[0].Param) }) {
-			continue
-		}
-		narrowed := part.Model()
-		for _, goal := range part.Goals {
-			space, err := cover.NewSpace(ctx, narrowed, cover.Pick(rows, part.Members), goal, jobs)
-			if err == nil {
-				err = space.Walk(ctx, cover.Walk{Strength: goal.Strength, Visit: count})
-			}
-			if _, void := errors.AsType[*VoidError](err); void && len(part.Invalid) > 0 {
-				break
-			} else if err != nil {
-				return Share{}, err
-			}
-		}
-	}
-	return Share{possible.Load() - missing.Load(), possible.Load()}, nil
+	count, err := cover.Reach(ctx, m, rows, goals, jobs)
+	return Share{count.Covered(), count.Possible}, err
 }

@@ -60,19 +60,18 @@ type checked struct {
 	verdicts []int32 // a Fault's Constraint, or sound
 	partial  []bool
 	invalid  []model.Setting // those of the model
+	fallible []int           // their parameters
 
 	positive, negative *oracles
 }
 
 func check(ctx context.Context, m *model.Model, rows []model.Row, jobs int) (*checked, error) {
 	c := &checked{model: m, rows: rows, jobs: jobs, verdicts: make([]int32, len(rows)), partial: make([]bool, len(rows))}
-	for p := range m.Params {
-		for v := range m.Params[p].Values {
-			if m.Params[p].Values[v].Role == model.Invalid {
-				c.invalid = append(c.invalid, model.Setting{Param: p, Value: v})
-			}
-		}
+	c.invalid = m.InvalidValues()
+	for _, s := range c.invalid {
+		c.fallible = append(c.fallible, s.Param)
 	}
+	c.fallible = slices.Compact(c.fallible)
 	c.positive, c.negative = newOracles(m.Positive(), jobs), newOracles(atMostOne(m, c.invalid), jobs)
 	for _, step := range []func(context.Context) error{c.screen, c.evaluate, c.complete} {
 		if err := step(ctx); err != nil {
@@ -106,8 +105,8 @@ func atMostOne(m *model.Model, settings []model.Setting) *model.Model {
 
 // invalidValues counts a row's Invalid values.
 func (c *checked) invalidValues(row model.Row) (n int) {
-	for _, s := range c.invalid {
-		if int(row[s.Param]) == s.Value {
+	for _, p := range c.fallible {
+		if v := row[p]; v != model.Free && c.model.Params[p].Values[v].Role == model.Invalid {
 			n++
 		}
 	}

@@ -3,7 +3,9 @@ package cover
 import (
 	"errors"
 	"maps"
+	"runtime/debug"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/covary/covary/internal/modeltest"
@@ -119,6 +121,10 @@ func TestVerifyAgreesWithBruteForce(t *testing.T) {
 		if !maps.Equal(got, want) || report.Covered != int64(len(held)) {
 			t.Fatalf("seed %d: %d covered and missing %v; want %d and %v", seed, report.Covered, got, len(held), want)
 		}
+		count, err := Reach(t.Context(), m, rows, goals, 2)
+		if err != nil || count.Covered() != int64(len(held)) || count.Missing != int64(len(want)) {
+			t.Fatalf("seed %d: reached %v (%v), want %d covered and %d missing", seed, count, err, len(held), len(want))
+		}
 		short, err := Verify(t.Context(), m, rows, goals, 3, 2)
 		if err != nil || short.More != (len(want) > 3) || !slices.EqualFunc(short.Missing, report.Missing[:min(3, len(want))], slices.Equal) {
 			t.Fatalf("seed %d: the short list %v (%v) does not start the long one", seed, short, err)
@@ -189,6 +195,20 @@ func TestTooManyTuplesAreRefused(t *testing.T) {
 	_, err := Verify(t.Context(), m, rows, modeltest.Everything(m, 8), 1, 1)
 	if _, ok := errors.AsType[*model.LimitError](err); !ok {
 		t.Errorf("got %v, want a LimitError", err)
+	}
+}
+
+func TestTablesPastTheMemoryAreRefused(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(100 << 20))
+	for name, job := range map[string]struct{ params, values, rows, strength int }{
+		"index": {2, 60_000, 10_000, 2}, "fans": {3, 16_000, 1, 3}, "prefixes": {4, 1_400, 1, 4},
+	} {
+		m := &model.Model{Params: slices.Repeat([]model.Param{{Values: make([]model.Value, job.values)}}, job.params)}
+		rows := slices.Repeat([]model.Row{make(model.Row, job.params)}, job.rows)
+		_, err := Verify(t.Context(), m, rows, modeltest.Everything(m, job.strength), 1, 1)
+		if limit, ok := errors.AsType[*model.LimitError](err); !ok || !strings.Contains(limit.Message, "GB of memory") {
+			t.Errorf("%s: got %v, want a refusal for want of memory", name, err)
+		}
 	}
 }
 

@@ -3,7 +3,9 @@ package cover
 import (
 	"math/bits"
 	"slices"
+	"unsafe"
 
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 )
 
@@ -34,7 +36,7 @@ func (s *Space) arrange() {
 
 // cellsOf returns the i-th parameter's cells and its number of values, which in a cell means none.
 func (s *Space) cellsOf(i int) ([]uint16, int) {
-	return s.cells[i*len(s.suite):][:len(s.suite)], s.first[i+1] - s.first[i]
+	return s.cells[i*len(s.suite):][:len(s.suite)], s.size(i)
 }
 
 // higher walks the tuples of three or more values that start with the i-th parameter.
@@ -56,16 +58,19 @@ func (k *walker) descend(parents []node, depth, i int) error {
 			if err := k.fans(&parents[n], i); err != nil {
 				return err
 			}
+			if n%64 == 63 && k.ctx.Err() != nil {
+				return k.ctx.Err()
+			}
 		}
 		return nil
 	}
 	l := &k.levels[depth]
 	k.crowdsUsed = 0 // only nodes of the last level have one
-	l.nodes, l.rows, l.sets, l.rules = l.nodes[:0], l.rows[:0], l.sets[:0], l.rules[:0]
+	if err := k.reset(l, parents, depth, i); err != nil {
+		return err
+	}
 	for n := range parents {
-		if k.split(l, &parents[n], i); len(l.nodes) > model.MaxPrefixes {
-			return model.Limitf(model.Pos{}, "%d parameters have more than %d combinations; lower the strength", depth+1, model.MaxPrefixes)
-		}
+		k.split(l, &parents[n], i)
 	}
 	for next := i + 1; next+len(k.prefix)-depth <= len(k.params); next++ {
 		if err := k.ctx.Err(); err != nil {
@@ -74,6 +79,41 @@ func (k *walker) descend(parents []node, depth, i int) error {
 		if err := k.descend(l.nodes, depth+1, next); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// reset empties a level, and makes room in it for the parents' children by the i-th parameter.
+func (k *walker) reset(l *level, parents []node, depth, i int) error {
+	l.nodes, l.rows, l.sets, l.rules = l.nodes[:0], l.rows[:0], l.sets[:0], l.rules[:0]
+	if len(parents)*k.size(i) <= cap(l.nodes) {
+		return nil
+	}
+	children := 0
+	for n := range parents {
+		for symbol := k.first[i]; symbol < k.first[i+1] && children <= model.MaxPrefixes; symbol++ {
+			if parents[n].possible.Has(symbol) {
+				children++
+			}
+		}
+	}
+	if children > model.MaxPrefixes {
+		return model.Limitf(model.Pos{}, "%d parameters have more than %d combinations; lower the strength", depth+1, model.MaxPrefixes)
+	}
+	if children <= cap(l.nodes) {
+		return nil
+	}
+	each := int(unsafe.Sizeof(node{}))
+	if k.forbidden.next != nil {
+		each += 8 * k.width()
+	}
+	strength := len(k.prefix) + 1
+	// Twice, since the collector lets the heap double.
+	if err := memory.Check(k.bytes(len(k.suite), strength, k.jobs)+float64(2*children*each*k.walkers(strength, k.jobs)), lowerStrength); err != nil {
+		return err
+	}
+	if l.nodes = make([]node, 0, children); k.forbidden.next != nil {
+		l.sets = make([]uint64, 0, children*k.width())
 	}
 	return nil
 }
@@ -104,20 +144,28 @@ func (k *walker) split(l *level, parent *node, i int) {
 	from := int32(0)
 	for v, to := range ends[:size] {
 		if symbol := k.first[i] + v; parent.possible.Has(symbol) {
-			child := node{parent: parent, symbol: symbol, rows: rows[from:to], possible: extend(&l.sets, k.width())}
-			k.narrow(child.possible, parent, i, symbol)
-			start := len(l.rules)
-			l.rules = append(l.rules, parent.rules...)
-			for _, r := range parent.rules {
-				if next := r.next[symbol]; next != nil && next.next != nil {
-					l.rules = append(l.rules, next)
-				}
+			child := node{parent: parent, symbol: symbol, rows: rows[from:to], possible: parent.possible, rules: parent.rules}
+			if k.forbidden.next != nil {
+				k.applyRules(l, &child, i)
 			}
-			child.rules = l.rules[start:]
 			l.nodes = append(l.nodes, child)
 		}
 		from = to
 	}
+}
+
+// applyRules gives a child by the i-th parameter its own possible symbols and rules, in place of its parent's.
+func (k *walker) applyRules(l *level, child *node, i int) {
+	child.possible = extend(&l.sets, k.width())
+	k.narrow(child.possible, child.parent, i, child.symbol)
+	start := len(l.rules)
+	l.rules = append(l.rules, child.rules...)
+	for _, r := range child.rules {
+		if next := r.next[child.symbol]; next != nil && next.next != nil {
+			l.rules = append(l.rules, next)
+		}
+	}
+	child.rules = l.rules[start:]
 }
 
 // fans visits the node with each value of the i-th parameter as a prefix.
@@ -125,7 +173,8 @@ func (k *walker) fans(n *node, i int) error {
 	cells, size := k.cellsOf(i)
 	width := k.width()
 	k.sets, k.seen, k.values = k.sets[:0], k.seen[:0], k.values[:0]
-	possible, missing := extend(&k.sets, size*width), extend(&k.sets, size*width)
+	sets := extend(&k.sets, 2*size*width)
+	possible, missing := sets[:size*width], sets[size*width:]
 	for v := range size {
 		if symbol := k.first[i] + v; n.possible.Has(symbol) {
 			k.narrow(possible[v*width:][:width], n, i, symbol)

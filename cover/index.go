@@ -60,6 +60,9 @@ func (a *alphabet) symbol(i int, cell uint16) int {
 	return int(a.symbols[int(a.offset[i])+int(cell+1)]) // Free wraps to 0
 }
 
+// size is the number of symbols of the i-th of params.
+func (a *alphabet) size(i int) int { return a.first[i+1] - a.first[i] }
+
 // width is the number of words in a set of symbols, with room for none.
 func (a *alphabet) width() int { return bitset.Words(len(a.settings) + 1) }
 

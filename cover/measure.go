@@ -77,8 +77,12 @@ type Request struct {
 	Strengths []int // ascending, each from 1 to the number of Params
 	Examples  int   // missing tuples to keep at each strength
 	Jobs      int
+	// Within, unless nil, has values of one parameter that is not among Params. Each tuple is
+	// then owed with each of them, and each choice of parameters makes a set for each.
+	Within []model.Setting
 	// Pairs, unless nil, gets for a position in Params the count with each later one.
-	// It is called on one goroutine at a time, whether or not 2 is among Strengths.
+	// It is called on one goroutine at a time, whether or not 2 is among Strengths, and
+	// anew for each value of Within.
 	Pairs func(first int, later []Count)
 }
 
@@ -88,37 +92,61 @@ func Measure(ctx context.Context, m *model.Model, rows []model.Row, req Request)
 	if req.Pairs != nil && len(req.Params) > 1 {
 		walked = slices.Compact(slices.Sorted(slices.Values(append([]int{2}, walked...))))
 	}
-	space, sorted, err := positiveSpace(ctx, m, rows, model.Goal{Params: req.Params, Strength: slices.Max(walked)}, req.Jobs)
+	c, err := check(ctx, m, rows, req.Jobs)
 	if err != nil {
 		return nil, err
 	}
-	measures := &Measures{Sorted: sorted}
+	measures := &Measures{Sorted: c.sorted()}
 	for _, strength := range walked {
-		c := &Coverage{Strength: strength, Minimum: 1, Gains: make([]int64, len(rows)), ByParam: make([]Count, len(m.Params))}
-		gains := make([]int64, len(sorted.Positive))
-		if err := space.measure(ctx, c, gains, req); err != nil {
-			return nil, err
-		}
-		for i, r := range sorted.Positive {
-			c.Gains[r] = gains[i]
-		}
-		if slices.Contains(req.Strengths, strength) {
-			measures.Strengths = append(measures.Strengths, c)
-		}
+		measures.Strengths = append(measures.Strengths, &Coverage{Strength: strength, Minimum: 1, Gains: make([]int64, len(rows)), ByParam: make([]Count, len(m.Params))})
 	}
+	err = c.eachSpace(ctx, req.Within, model.Goal{Params: req.Params, Strength: slices.Max(walked)}, func(space *Space, members []int) error {
+		for _, coverage := range measures.Strengths {
+			gains := make([]int64, len(members))
+			if err := space.measure(ctx, coverage, gains, req); err != nil {
+				return err
+			}
+			for i, r := range members {
+				coverage.Gains[r] = gains[i]
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	measures.Strengths = slices.DeleteFunc(measures.Strengths, func(c *Coverage) bool { return !slices.Contains(req.Strengths, c.Strength) })
 	return measures, nil
 }
 
-func positiveSpace(ctx context.Context, m *model.Model, rows []model.Row, goal model.Goal, jobs int) (*Space, Sorted, error) {
-	c, err := check(ctx, m, rows, jobs)
-	if err != nil {
-		return nil, Sorted{}, err
+// eachSpace calls visit with the goal's space over the Positive rows or, if within is not nil,
+// over those that hold each of its values. It also passes the positions of these rows.
+func (c *checked) eachSpace(ctx context.Context, within []model.Setting, goal model.Goal, visit func(s *Space, members []int) error) error {
+	all := part{members: c.sorted().Positive, oracles: c.positive}
+	parts := []part{all}
+	if within != nil {
+		parts = nil
 	}
-	sorted := c.sorted()
-	space, err := newSpace(ctx, m, Pick(rows, sorted.Positive), goal, nil, c.positive, jobs)
-	return space, sorted, err
+	for _, s := range within {
+		if p, possible, err := c.with(ctx, all, s); err != nil {
+			return err
+		} else if possible {
+			parts = append(parts, p)
+		}
+	}
+	for _, p := range parts {
+		space, err := c.space(ctx, p, goal)
+		if err != nil {
+			return err
+		}
+		if err := visit(space, p.members); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
+// measure adds the space's tuples of one strength to c.
 func (s *Space) measure(ctx context.Context, c *Coverage, gains []int64, req Request) error {
 	var mu sync.Mutex
 	tallies := make([]*tally, parallel.Workers(s.jobs))
@@ -139,43 +167,47 @@ func (s *Space) measure(ctx context.Context, c *Coverage, gains []int64, req Req
 	if err != nil {
 		return err
 	}
+	var examples []model.Tuple
 	for _, t := range tallies {
 		if t != nil {
 			t.addTo(c)
+			examples = append(examples, t.examples...)
 		}
 	}
-	for level := Levels - 1; level >= 0; level-- {
-		c.Reaching[level] += c.Reaching[level+1]
-	}
 	// Each worker kept its own first examples, and tuples that start alike have one worker.
-	slices.SortStableFunc(c.Examples, func(a, b model.Tuple) int { return a[0].Param - b[0].Param })
-	c.Examples = c.Examples[:min(len(c.Examples), req.Examples)]
+	first := func(t model.Tuple) int {
+		return t[slices.IndexFunc(t, func(at model.Setting) bool { return s.place[at.Param] >= 0 })].Param
+	}
+	slices.SortStableFunc(examples, func(a, b model.Tuple) int { return first(a) - first(b) })
+	c.Examples = append(c.Examples, examples[:min(len(examples), req.Examples-len(c.Examples))]...)
 	return nil
 }
 
-// Missing calls visit with every missing tuple, strength by strength, until it
-// returns an error. It keeps none, and reuses the slice.
+// Missing calls visit with every missing tuple, strength by strength within each value of
+// req.Within, until it returns an error. It keeps none, and reuses the slice.
 func Missing(ctx context.Context, m *model.Model, rows []model.Row, req Request, visit func(model.Tuple) error) error {
 	const jobs = 1 // which keeps the tuples in order
-	space, _, err := positiveSpace(ctx, m, rows, model.Goal{Params: req.Params, Strength: slices.Max(req.Strengths)}, jobs)
+	c, err := check(ctx, m, rows, jobs)
 	if err != nil {
 		return err
 	}
-	for _, strength := range req.Strengths {
+	return c.eachSpace(ctx, req.Within, model.Goal{Params: req.Params, Strength: slices.Max(req.Strengths)}, func(space *Space, _ []int) error {
+		var tuple model.Tuple
 		var refusal error
-		tuple := make(model.Tuple, strength)
-		err := space.Walk(ctx, Walk{Strength: strength, Visit: func(f *Fan) bool {
-			for symbol := range f.Missing.All() {
-				tuple[copy(tuple, f.Prefix)] = space.settings[symbol]
-				if refusal = visit(tuple); refusal != nil {
-					return false
+		for _, strength := range req.Strengths {
+			err := space.Walk(ctx, Walk{Strength: strength, Visit: func(f *Fan) bool {
+				for symbol := range f.Missing.All() {
+					tuple = space.tuple(tuple, f, symbol)
+					if refusal = visit(tuple); refusal != nil {
+						return false
+					}
 				}
+				return true
+			}})
+			if err := cmp.Or(err, refusal); err != nil {
+				return err
 			}
-			return true
-		}})
-		if err := cmp.Or(err, refusal); err != nil {
-			return err
 		}
-	}
-	return nil
+		return nil
+	})
 }

@@ -128,6 +128,43 @@ func TestMeasuresMatchBruteForce(t *testing.T) {
 	}
 }
 
+// The measures within each value of the last parameter add up to those of the models narrowed to each.
+func TestMeasuresWithinValuesAddUp(t *testing.T) {
+	for seed := range 150 {
+		r, m := rng.Rand(seed), modeltest.Random(seed)
+		valid, last := modeltest.ValidRows(m), len(m.Params)-1
+		if len(valid) == 0 {
+			continue
+		}
+		rows := sample(valid, r.Intn(12), &r)
+		req := Request{Params: modeltest.Everything(m, 1)[0].Params[:last], Strengths: []int{1 + r.Intn(min(last, 3))}, Examples: 1 << 20, Jobs: 2}
+		var want Count
+		var wantReaching [Levels + 1]int64
+		within := req
+		for v := range m.Params[last].Values {
+			within.Within = append(within.Within, model.Setting{Param: last, Value: v})
+			own := slices.DeleteFunc(slices.Clone(rows), func(row model.Row) bool { return int(row[last]) != v })
+			part, err := Measure(t.Context(), m.With(model.Constraint{Expr: model.Is(last, v)}), own, req)
+			if _, void := errors.AsType[*model.VoidError](err); void {
+				continue
+			} else if err != nil {
+				t.Fatal(seed, err)
+			}
+			want.add(part.Strengths[0].Count)
+			for level, sets := range part.Strengths[0].Reaching {
+				wantReaching[level] += sets
+			}
+		}
+		got, err := Measure(t.Context(), m, rows, within)
+		if err != nil {
+			t.Fatal(seed, err)
+		}
+		if c := got.Strengths[0]; c.Count != want || c.Reaching != wantReaching || int64(len(c.Examples)) != want.Missing {
+			t.Fatalf("seed %d: got %v with %d examples, want %v", seed, c.Count, len(c.Examples), want)
+		}
+	}
+}
+
 // Many rows with rare values reach the search by columns, and wide parameters cross words.
 func TestMeasuresOfSkewedSuites(t *testing.T) {
 	for seed := range 6 {

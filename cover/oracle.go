@@ -24,6 +24,8 @@ func newOracles(m *model.Model, jobs int) *oracles {
 	return &oracles{model: m, forks: make([]*solver.Oracle, parallel.Workers(jobs))}
 }
 
+func (o *oracles) constrained() bool { return len(o.model.Constraints) > 0 }
+
 func (o *oracles) of(ctx context.Context, worker int) (*solver.Oracle, error) {
 	if o.forks[worker] != nil {
 		return o.forks[worker], nil

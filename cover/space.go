@@ -3,8 +3,8 @@ package cover
 import (
 	"context"
 	"errors"
-	"iter"
 	"slices"
+	"sync"
 
 	"github.com/covary/covary/internal/bitset"
 	"github.com/covary/covary/internal/parallel"
@@ -26,13 +26,18 @@ type Space struct {
 	top     int // the highest strength to be walked
 
 	forbidden rule
-	known     int      // forbidden is complete up to this strength
-	planes    []uint64 // index.rows with all rows' first words first, and so on
-	cells     []uint16 // by parameter and row: the symbol less the parameter's first
+	known     int // forbidden is complete up to this strength
+
+	shows      []witnesses     // by worker
+	rivals     []bitset.Sparse // by symbol: the later ones that exclude it by propagation
+	findRivals sync.Once
+
+	planes []uint64 // index.rows with all rows' first words first, and so on
+	cells  []uint16 // by parameter and row: the symbol less the parameter's first
 }
 
 // Fan is the tuples that add one value of a later parameter to Prefix. Its sets
-// hold symbols; see Space.Setting. It is valid only during the visit.
+// hold symbols. It is valid only during the visit.
 type Fan struct {
 	Worker   int // from 0 to one less than the number of jobs
 	Prefix   model.Tuple
@@ -55,47 +60,35 @@ type Walk struct {
 // NewSpace returns the space of a goal, for walks up to its strength. The rows
 // must be valid and hold no Invalid value.
 func NewSpace(ctx context.Context, m *model.Model, rows []model.Row, goal model.Goal, jobs int) (*Space, error) {
-	return newSpace(ctx, m, rows, goal, nil, newOracles(m.Positive(), jobs), jobs)
+	return newSpace(ctx, rows, goal, nil, newOracles(m.Positive(), jobs), jobs)
 }
 
-func newSpace(ctx context.Context, m *model.Model, rows []model.Row, goal model.Goal, given model.Tuple, o *oracles, jobs int) (*Space, error) {
-	a := newAlphabet(m, goal.Params, func(v *model.Value) bool { return v.Role == model.Valid })
-	if a.tuples(goal.Strength) > model.MaxTuples {
-		return nil, model.Limitf(model.Pos{}, "there are more than %d combinations to check; lower the strength or cover fewer parameters", int64(model.MaxTuples))
+func (c *checked) space(ctx context.Context, p part, goal model.Goal) (*Space, error) {
+	return newSpace(ctx, Pick(c.rows, p.members), goal, p.given, p.oracles, c.jobs)
+}
+
+func newSpace(ctx context.Context, rows []model.Row, goal model.Goal, given model.Tuple, o *oracles, jobs int) (*Space, error) {
+	a := newAlphabet(o.model, goal.Params, func(v *model.Value) bool { return v.Role == model.Valid })
+	if err := a.checkRoom(len(rows), goal.Strength, jobs); err != nil {
+		return nil, err
 	}
-	if int64(len(rows))*int64(a.width())*8 > model.MaxIndexBytes {
-		return nil, model.Limitf(model.Pos{}, "checking %d rows of %d values needs too much memory; cover fewer parameters", len(rows), len(a.settings))
-	}
-	if len(rows) == 0 && len(m.Constraints) > 0 { // nothing shows that the model is not void
+	if len(rows) == 0 && o.constrained() { // nothing shows that the model is not void
 		if _, err := o.of(ctx, 0); err != nil {
 			return nil, err
 		}
 	}
 	x, err := newIndex(ctx, a, rows, true, jobs)
-	return &Space{index: x, suite: rows, given: given, oracles: o, jobs: jobs, top: goal.Strength}, err
+	return &Space{index: x, suite: rows, given: given, oracles: o, jobs: jobs, top: goal.Strength, shows: make([]witnesses, parallel.Workers(jobs))}, err
 }
 
-// tuples counts the tuples of a strength, possible or not.
-func (a *alphabet) tuples(strength int) float64 {
-	counts := make([]float64, strength+1)
-	counts[0] = 1
-	for i := range a.params {
-		for t := strength; t > 0; t-- {
-			counts[t] += counts[t-1] * float64(a.first[i+1]-a.first[i])
-		}
+// tuple returns the fan's tuple that ends in a symbol, with the given values in their places. It reuses buffer.
+func (s *Space) tuple(buffer model.Tuple, f *Fan, symbol int) model.Tuple {
+	tuple := append(append(buffer[:0], f.Prefix...), s.settings[symbol])
+	if len(s.given) > 0 {
+		tuple = append(tuple, s.given...)
+		slices.SortFunc(tuple, func(a, b model.Setting) int { return a.Param - b.Param })
 	}
-	return counts[strength]
-}
-
-// Tuples yields the fan's tuples that end in one of the symbols, each in a slice of its own.
-func (s *Space) Tuples(f *Fan, symbols bitset.Set) iter.Seq[model.Tuple] {
-	return func(yield func(model.Tuple) bool) {
-		for symbol := range symbols.All() {
-			if !yield(append(slices.Clip(f.Prefix), s.settings[symbol])) {
-				return
-			}
-		}
-	}
+	return tuple
 }
 
 // Walk visits all tuples of a strength. Walking strengths in ascending order costs least.
@@ -103,7 +96,7 @@ func (s *Space) Walk(ctx context.Context, w Walk) error {
 	if w.Strength < 1 || w.Strength > s.top {
 		return model.Errorf(model.Pos{}, "the strength must be from 1 to %d, not %d", s.top, w.Strength)
 	}
-	for s.known < w.Strength-1 && len(s.oracles.model.Constraints) > 0 {
+	for s.known < w.Strength-1 && s.oracles.constrained() {
 		if err := s.Walk(ctx, Walk{Strength: s.known + 1}); err != nil {
 			return err
 		}
@@ -136,45 +129,12 @@ func (s *Space) Walk(ctx context.Context, w Walk) error {
 		for r, gain := range k.gains {
 			w.Gains[r] += gain
 		}
-		for _, lesson := range k.lessons {
-			if learn {
-				s.forbidden.at(lesson.prefix).banned = lesson.banned
-			}
+		for i := 0; learn && i < len(k.lessons); i++ {
+			s.forbidden.at(k.lessons[i].prefix).banned = k.lessons[i].banned
 		}
 	}
 	if learn {
 		s.known++
 	}
 	return nil
-}
-
-// rule is a node of the trie of minimal impossible tuples.
-type rule struct {
-	banned []piece // last symbols of the tuples that start with the path to here
-	next   map[int]*rule
-}
-
-// piece is one word of a sparse set.
-type piece struct {
-	at   int
-	bits uint64
-}
-
-func (r *rule) at(path []int) *rule {
-	for _, symbol := range path {
-		if r.next == nil {
-			r.next = map[int]*rule{}
-		}
-		if r.next[symbol] == nil {
-			r.next[symbol] = &rule{}
-		}
-		r = r.next[symbol]
-	}
-	return r
-}
-
-func (r *rule) ban(set bitset.Set) {
-	for _, p := range r.banned {
-		set[p.at] &^= p.bits
-	}
 }

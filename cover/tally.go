@@ -72,8 +72,8 @@ func (t *tally) continues(prefix model.Tuple) bool {
 }
 
 func (t *tally) keepExamples(f *Fan) {
-	for tuple := range t.Tuples(f, f.Missing) {
-		t.examples = append(t.examples, tuple)
+	for symbol := range f.Missing.All() {
+		t.examples = append(t.examples, t.tuple(nil, f, symbol))
 		if t.wanted--; t.wanted == 0 {
 			return
 		}
@@ -128,16 +128,17 @@ func (t *tally) sum(from, to, digits int) (c Count) {
 	return c
 }
 
-// addTo ends the tally. It leaves in c.Reaching the sets at each level, not yet those above.
+// addTo ends the tally. It leaves the examples out.
 func (t *tally) addTo(c *Coverage) {
 	t.endRun()
 	c.add(t.all)
 	c.Minimum = min(c.Minimum, t.minimum)
-	c.Examples = append(c.Examples, t.examples...)
 	for i, p := range t.params {
 		c.ByParam[p].add(t.byParam[i])
 	}
-	for level, sets := range t.at {
-		c.Reaching[level] += sets
+	var reaching int64
+	for level := Levels; level >= 0; level-- {
+		reaching += t.at[level]
+		c.Reaching[level] += reaching
 	}
 }

@@ -2,41 +2,13 @@ package cover
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/covary/covary/internal/parallel"
 	"github.com/covary/covary/model"
 )
-
-// Sorted tells a suite's rows apart. Each list ascends.
-type Sorted struct {
-	Positive []int // valid, with no Invalid value
-	Negative []int // valid, with one Invalid value
-	Faults   []Fault
-}
-
-func (c *checked) sorted() Sorted {
-	s := Sorted{Faults: c.faults()}
-	for r, row := range c.rows {
-		switch {
-		case c.verdicts[r] != sound:
-		case c.invalidValues(row) == 0:
-			s.Positive = append(s.Positive, r)
-		default:
-			s.Negative = append(s.Negative, r)
-		}
-	}
-	return s
-}
-
-// Pick returns the rows at some positions.
-func Pick(rows []model.Row, positions []int) []model.Row {
-	picked := make([]model.Row, len(positions))
-	for i, r := range positions {
-		picked[i] = rows[r]
-	}
-	return picked
-}
 
 // Report is what is wrong with a suite.
 type Report struct {
@@ -60,107 +32,85 @@ func Verify(ctx context.Context, m *model.Model, rows []model.Row, goals []model
 	if err != nil {
 		return nil, err
 	}
-	sorted := c.sorted()
-	v := verifier{checked: c, limit: limit, listed: map[string]bool{}, Report: Report{Faults: sorted.Faults}}
-	for _, goal := range goals {
-		if err := v.cover(ctx, Pick(rows, sorted.Positive), goal, nil, c.positive); err != nil {
-			return nil, err
-		}
-	}
-	for _, invalid := range c.invalid {
-		holding := slices.DeleteFunc(Pick(rows, sorted.Negative), func(row model.Row) bool { return int(row[invalid.Param]) != invalid.Value })
-		for _, goal := range goals {
-			if err := v.coverNegative(ctx, holding, goal, invalid); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if v.More {
-		v.Covered = 0
-	}
-	return &v.Report, nil
-}
-
-type verifier struct {
-	*checked
-	Report
-	limit  int
-	listed map[string]bool // goals may overlap
-}
-
-func (v *verifier) coverNegative(ctx context.Context, rows []model.Row, goal model.Goal, invalid model.Setting) error {
-	at, owed := slices.BinarySearch(goal.Params, invalid.Param)
-	if !owed {
-		return nil
-	}
-	given := model.Tuple{invalid}
-	if len(rows) == 0 {
-		oracle, err := v.negative.of(ctx, 0)
+	report, listed := &Report{Faults: c.faults()}, map[string]bool{} // goals may overlap
+	err = c.eachOwed(ctx, goals, func(p part, goal model.Goal) error {
+		count, missing, err := c.count(ctx, p, goal, limit+1)
 		if err != nil {
 			return err
 		}
-		if !oracle.Possible(given) {
-			return oracle.Err()
+		report.Covered += count.Covered()
+		for _, tuple := range missing {
+			if key := fmt.Sprint(tuple); !listed[key] {
+				if len(report.Missing) >= limit {
+					return errStop
+				}
+				listed[key], report.Missing = true, append(report.Missing, tuple)
+			}
 		}
+		return nil
+	})
+	if errors.Is(err, errStop) {
+		report.More, report.Covered = true, 0
+	} else if err != nil {
+		return nil, err
 	}
-	switch {
-	case goal.Strength > 1:
-		others := model.Goal{Params: slices.Concat(goal.Params[:at], goal.Params[at+1:]), Strength: goal.Strength - 1}
-		return v.cover(ctx, rows, others, given, v.negative)
-	case len(rows) == 0:
-		v.list(given)
-	default:
-		v.Covered++
-	}
-	return nil
+	return report, nil
 }
 
-func (v *verifier) cover(ctx context.Context, rows []model.Row, goal model.Goal, given model.Tuple, o *oracles) error {
-	if v.More {
-		return nil
-	}
-	space, err := newSpace(ctx, v.model, rows, goal, given, o, v.jobs)
+// Reach counts all the tuples that Verify asks for. One that two goals share counts for each.
+func Reach(ctx context.Context, m *model.Model, rows []model.Row, goals []model.Goal, jobs int) (total Count, err error) {
+	c, err := check(ctx, m, rows, jobs)
 	if err != nil {
+		return total, err
+	}
+	err = c.eachOwed(ctx, goals, func(p part, goal model.Goal) error {
+		count, _, err := c.count(ctx, p, goal, 0)
+		total.add(count)
 		return err
+	})
+	return total, err
+}
+
+// count counts a part's tuples of a goal. Unless wanted is zero it also lists the missing
+// ones, and may stop counting once it has the first so many.
+func (c *checked) count(ctx context.Context, p part, goal model.Goal, wanted int) (total Count, missing []model.Tuple, err error) {
+	if goal.Strength == 0 {
+		if len(p.members) == 0 {
+			return Count{Possible: 1, Missing: 1}, []model.Tuple{p.given}, nil
+		}
+		return Count{Possible: 1}, nil, nil
 	}
-	type tally struct {
-		covered int64
-		_       [7]int64 // keeps the workers off each other's cache line
+	space, err := c.space(ctx, p, goal)
+	if err != nil {
+		return total, nil, err
 	}
-	tallies := make([]tally, parallel.Workers(v.jobs))
+	counts := make([]struct {
+		Count
+		_ [6]int64 // keeps the workers off each other's cache line
+	}, parallel.Workers(c.jobs))
 	// By first parameter, so that the list does not depend on the workers' pace.
-	missing := make([][]model.Tuple, len(v.model.Params))
+	lists := make([][]model.Tuple, len(goal.Params))
 	err = space.Walk(ctx, Walk{Strength: goal.Strength, Visit: func(f *Fan) bool {
-		tallies[f.Worker].covered += int64(f.Possible.Count())
+		counts[f.Worker].Possible += int64(f.Possible.Count())
 		if isEmpty(f.Missing) {
 			return true
 		}
-		for tuple := range space.Tuples(f, f.Missing) {
-			tallies[f.Worker].covered--
-			own := &missing[tuple[0].Param]
-			if *own = append(*own, tuple); len(*own) > v.limit {
+		if counts[f.Worker].Missing += int64(f.Missing.Count()); wanted == 0 {
+			return true
+		}
+		list := &lists[0]
+		if len(f.Prefix) > 0 {
+			list = &lists[space.place[f.Prefix[0].Param]]
+		}
+		for symbol := range f.Missing.All() {
+			if *list = append(*list, space.tuple(nil, f, symbol)); len(*list) >= wanted {
 				return false
 			}
 		}
 		return true
 	}})
-	for _, t := range tallies {
-		v.Covered += t.covered
+	for _, worker := range counts {
+		total.add(worker.Count)
 	}
-	for _, tuple := range slices.Concat(missing...) {
-		v.list(slices.Concat(tuple, given))
-	}
-	return err
-}
-
-func (v *verifier) list(tuple model.Tuple) {
-	slices.SortFunc(tuple, func(a, b model.Setting) int { return a.Param - b.Param })
-	switch key := v.model.Describe(tuple); {
-	case v.listed[key]:
-	case len(v.Missing) >= v.limit:
-		v.More = true
-	default:
-		v.listed[key] = true
-		v.Missing = append(v.Missing, tuple)
-	}
+	return total, slices.Concat(lists...), err
 }

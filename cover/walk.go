@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math/bits"
-	"slices"
 
 	"github.com/covary/covary/internal/bitset"
 	"github.com/covary/covary/model"
@@ -26,7 +25,8 @@ type walker struct {
 	gains   []int64
 	lessons []lesson
 	query   model.Tuple
-	witnesses
+	refuted int // tuples that only the oracle's search found impossible
+	*witnesses
 
 	spans  []span  // for pairs
 	levels []level // for higher strengths
@@ -43,7 +43,7 @@ type node struct {
 	parent   *node
 	symbol   int
 	rows     []int32    // that hold it
-	possible bitset.Set // later symbols that make no known impossible tuple with it
+	possible bitset.Set // of the later symbols, has those that make no known impossible tuple with it
 	rules    []*rule    // reached by its parts
 	crowd    *crowd     // made when first needed
 }
@@ -51,15 +51,15 @@ type node struct {
 // lesson is a fan's impossible tuples.
 type lesson struct {
 	prefix []int
-	banned []piece
+	banned bitset.Sparse
 }
 
 func newWalker(ctx context.Context, s *Space, w Walk, worker int, learn bool) *walker {
-	k := &walker{Space: s, ctx: ctx, visit: w.Visit, learn: learn, prefix: make([]int, w.Strength-1)}
+	k := &walker{Space: s, ctx: ctx, visit: w.Visit, learn: learn, prefix: make([]int, w.Strength-1), witnesses: &s.shows[worker]}
 	k.fan = Fan{worker, make(model.Tuple, w.Strength-1), make(bitset.Set, s.width()), make(bitset.Set, s.width())}
 	k.root = node{possible: make(bitset.Set, s.width()), rules: []*rule{&s.forbidden}}
 	k.root.possible.Fill(len(s.settings))
-	s.forbidden.ban(k.root.possible)
+	remove(k.root.possible, s.forbidden.banned)
 	if w.Gains != nil {
 		k.gains = make([]int64, len(s.suite))
 	}
@@ -108,7 +108,7 @@ func (k *walker) narrow(set bitset.Set, n *node, i, symbol int) {
 	set[later>>6] &^= 1<<(later&63) - 1
 	for _, r := range n.rules {
 		if next := r.next[symbol]; next != nil {
-			next.ban(set)
+			remove(set, next.banned)
 		}
 	}
 }
@@ -123,77 +123,4 @@ func isEmpty(set bitset.Set) bool {
 		members |= word
 	}
 	return members == 0
-}
-
-// settle drops the impossible among the tuples that no row holds, and visits the fan.
-func (k *walker) settle() error {
-	if len(k.oracles.model.Constraints) > 0 && !isEmpty(k.fan.Missing) {
-		uncovered := k.fan.Missing
-		if k.learn {
-			uncovered = slices.Clone(uncovered)
-		}
-		if err := k.ask(); err != nil {
-			return err
-		}
-		if k.learn {
-			k.note(uncovered)
-		}
-	}
-	if k.visit != nil && !k.visit(&k.fan) {
-		return errStop
-	}
-	return nil
-}
-
-func (k *walker) ask() error {
-	oracle, err := k.oracles.of(k.ctx, k.fan.Worker)
-	if err != nil {
-		return err
-	}
-	// Every part of these tuples is possible, so one with an unconstrained value is too.
-	for _, s := range k.fan.Prefix {
-		if !oracle.Constrained(s.Param) {
-			return nil
-		}
-	}
-	if len(k.prefix) == 1 {
-		k.exclude(oracle.Excludes(k.fan.Prefix[0]))
-	}
-	k.query = append(append(append(k.query[:0], k.given...), k.fan.Prefix...), model.Setting{})
-	for symbol := range k.doubts(oracle).All() {
-		last := k.settings[symbol]
-		if k.query[len(k.query)-1] = last; !oracle.Live(last) || oracle.Constrained(last.Param) && !oracle.Possible(k.query) {
-			k.drop(symbol)
-		}
-	}
-	return oracle.Err()
-}
-
-// exclude drops those of the settings that no row holds with the prefix.
-func (k *walker) exclude(settings []model.Setting) {
-	for _, s := range settings {
-		if i := int(k.place[s.Param]); i >= 0 {
-			if symbol := k.symbol(i, uint16(s.Value)); k.fan.Missing.Has(symbol) {
-				k.drop(symbol)
-			}
-		}
-	}
-}
-
-func (k *walker) drop(symbol int) {
-	k.fan.Missing.Remove(symbol)
-	k.fan.Possible.Remove(symbol)
-}
-
-// note keeps for later walks the uncovered tuples that proved impossible.
-func (k *walker) note(uncovered bitset.Set) {
-	var banned []piece
-	for i, word := range uncovered {
-		if word &^= k.fan.Possible[i]; word != 0 {
-			banned = append(banned, piece{i, word})
-		}
-	}
-	if banned != nil {
-		k.lessons = append(k.lessons, lesson{slices.Clone(k.prefix), banned})
-	}
 }

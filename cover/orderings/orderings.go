@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/covary/covary/internal/bitset"
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver/precedence"
 )
@@ -36,8 +37,12 @@ func Verify(ctx context.Context, events *model.Events, tests []model.Ordering, t
 	if math.Pow(float64(n), float64(t)) > model.MaxCheckedOrderings {
 		return nil, model.Limitf(model.Pos{}, "%d events have too many orders of %d to check; lower the strength", n, t)
 	}
+	const advice = "check fewer tests or events"
 	if int64(n*n)*int64(words) > model.MaxIndexBytes/8 {
-		return nil, model.Limitf(model.Pos{}, "%d tests of %d events are too many to check", len(tests), n)
+		return nil, model.Limitf(model.Pos{}, "%d tests of %d events are too many to check; %s", len(tests), n, advice)
+	}
+	if err := memory.Check(8*float64(n*n)*float64(words), advice); err != nil {
+		return nil, err
 	}
 	oracle, err := precedence.New(ctx, events)
 	if err != nil {
