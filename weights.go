@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/covary/covary/gen/order"
-	"github.com/covary/covary/model"
 )
 
 // weightFirst puts in best-first order the valid rows that follow the given ones, if values have weights.
@@ -14,7 +13,7 @@ func weightFirst(ctx context.Context, m *Model, rows []Row, given int, goals []G
 		return nil
 	}
 	// Negative rows stay at the end.
-	if end := slices.IndexFunc(rows[given:], func(row Row) bool { return isNegative(m, row) }); end >= 0 {
+	if end := slices.IndexFunc(rows[given:], m.IsNegative); end >= 0 {
 		rows = rows[:given+end]
 	}
 	steps, err := order.Rank(ctx, len(rows), given, order.Suite{Model: m, Rows: rows}.Goals(goals))
@@ -23,8 +22,4 @@ func weightFirst(ctx context.Context, m *Model, rows []Row, given int, goals []G
 		rows[i] = old[step.Test]
 	}
 	return err
-}
-
-func isNegative(m *Model, row Row) bool {
-	return slices.ContainsFunc(row.Settings(), func(s Setting) bool { return m.Params[s.Param].Values[s.Value].Role == model.Invalid })
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/covary/covary/internal/bitset"
-	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 )
 
@@ -28,6 +27,7 @@ type ledger struct {
 	// offsets[i][prefix[i]], and leaves out the words before the first later symbol.
 	covered []uint64
 	offsets [][]int
+	overlap *overlap // if not nil, it takes their place
 
 	step
 }
@@ -39,6 +39,8 @@ type symbol struct {
 	local  int        // its position among the symbols of the test being taken
 }
 
+const advice = "lower the strength, or leave out columns of many values"
+
 // newLedger also adds to the scores all that each test holds.
 func newLedger(ctx context.Context, goal Goal, s *scores) (*ledger, error) {
 	l := &ledger{Goal: goal, scores: s}
@@ -47,17 +49,34 @@ func newLedger(ctx context.Context, goal Goal, s *scores) (*ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.number(holders)
+	if err := l.number(holders); err != nil {
+		return nil, err
+	}
 	var held []int32
+	mostOwn := 0
 	for test := range s.tuples {
 		held = l.Held(held[:0], test)
+		own := 0
 		for _, v := range held {
 			if x := l.symbolOf[v]; x >= 0 {
 				l.symbols[x].add(test)
+				own++
 			}
 		}
+		mostOwn = max(mostOwn, own)
 	}
-	return l, l.layOut()
+	if l.Strength > 1 {
+		l.overlap = l.newOverlap(mostOwn)
+	}
+	if l.overlap == nil {
+		return l, l.layOut()
+	}
+	tuples := l.overlap.choose[l.Strength][mostOwn]
+	if err := l.memory.Add(float64(tuples/8+8*len(l.tuples)), advice); err != nil {
+		return nil, err
+	}
+	l.overlap.old = bitset.New(tuples)
+	return l, nil
 }
 
 func (s *symbol) add(test int) {
@@ -121,12 +140,17 @@ func (l *ledger) subsets(values []int32, counts, weights []float64) (count, weig
 	return counts[l.Strength], weights[l.Strength]
 }
 
-func (l *ledger) number(holders []int) {
+// number makes symbols of the values that several tests hold.
+func (l *ledger) number(holders []int) error {
 	var shared []int
+	bytes := 0
 	for v, n := range holders {
 		if n > 1 {
-			shared = append(shared, v)
+			shared, bytes = append(shared, v), bytes+4*n+min(8*n, len(l.tuples)/8) // a list, and perhaps a column
 		}
+	}
+	if err := l.memory.Add(float64(bytes), "split the suite, or cover fewer parameters"); err != nil {
+		return err
 	}
 	slices.SortStableFunc(shared, func(a, b int) int { return holders[a] - holders[b] })
 	l.symbolOf, l.symbols, l.width = slices.Repeat([]int32{-1}, len(holders)), make([]symbol, len(shared)), bitset.Words(len(shared))
@@ -136,6 +160,7 @@ func (l *ledger) number(holders []int) {
 			l.symbols[x].column = bitset.New(len(l.tuples))
 		}
 	}
+	return nil
 }
 
 // layOut packs the sets of later symbols end to end, last prefix first.
@@ -152,11 +177,10 @@ func (l *ledger) layOut() error {
 			sizes[x], total = total, total+sizes[x]
 		}
 	}
-	const advice = "lower the strength, or leave out columns of many values"
 	if 64*total > model.MaxTuples {
 		return model.Limitf(model.Pos{}, "there are more than %d combinations to keep track of; %s", int64(model.MaxTuples), advice)
 	}
-	if err := memory.Check(8*total, advice); err != nil {
+	if err := l.memory.Add(8*total, advice); err != nil {
 		return err
 	}
 	l.covered, l.prefix, l.holders = make([]uint64, int(total)), make([]int, l.Strength-1), make([][]int32, l.Strength-1)

@@ -8,6 +8,8 @@ package order
 import (
 	"context"
 	"math"
+
+	"github.com/covary/covary/internal/memory"
 )
 
 // Step is a test's place in an order.
@@ -78,6 +80,8 @@ type scores struct {
 	// agree has, word by word, a mask for each test of the values that it shares
 	// with the test being taken. It is all zero between steps.
 	agree []uint64
+
+	memory memory.Gauge // of all the ledgers
 }
 
 const blockTests = 64

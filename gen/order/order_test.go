@@ -106,6 +106,34 @@ func TestRankMatchesBruteForce(t *testing.T) {
 	}
 }
 
+// With many values to a parameter, tests seldom share a tuple, and no table of them is kept.
+func TestRankOfTestsThatShareLittle(t *testing.T) {
+	for seed := range 24 {
+		r, strength := rng.Rand(seed), 2+seed%3
+		n, params, size := 60, []int{2: 70, 3: 12, 4: 10}[strength], []int{2: 24, 3: 8, 4: 5}[strength]
+		g := Goal{Values: make([]Value, params*size), Strength: strength, Across: seed%2 == 0}
+		for v := range g.Values {
+			g.Values[v] = Value{Weight: float64(1 + seed/12*r.Intn(3)), Group: v / size % 2}
+		}
+		held := make([][]int32, n)
+		for test := range held {
+			for p := range params {
+				held[test] = append(held[test], int32(p*size+r.Intn(size)))
+			}
+		}
+		held[2] = held[1]
+		g.Held = func(list []int32, test int) []int32 { return append(list, held[test]...) }
+		if l, err := newLedger(t.Context(), g, newScores(n, nil)); err != nil || l.overlap == nil {
+			t.Fatalf("seed %d: a table is kept (%v)", seed, err)
+		}
+		goals := []Goal{g, randomGoal(&r, n, 12, 2, false)}[:1+seed/4%2]
+		got, err := Rank(t.Context(), n, seed%3, goals)
+		if want := bruteRank(n, seed%3, goals); err != nil || !slices.Equal(got, want) {
+			t.Fatalf("seed %d: %v\n got %v\nwant %v", seed, err, got, want)
+		}
+	}
+}
+
 func TestNegativeRowsEarnOnlyTheirInvalidValue(t *testing.T) {
 	values := []model.Value{{Text: "0"}, {Text: "1", Weight: 3}, {Text: "bad", Role: model.Invalid, Weight: 2}}
 	m := &model.Model{Params: []model.Param{{Values: values}, {Values: values[:2]}, {Values: values[:2]}}}

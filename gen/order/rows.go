@@ -25,14 +25,7 @@ type Suite struct {
 // Goals returns what the rows are worth. A row with an Invalid value earns only
 // the tuples that have this value, whatever their groups.
 func (s Suite) Goals(goals []model.Goal) []Goal {
-	var invalid model.Tuple
-	for p, param := range s.Model.Params {
-		for v := range param.Values {
-			if param.Values[v].Role == model.Invalid {
-				invalid = append(invalid, model.Setting{Param: p, Value: v})
-			}
-		}
-	}
+	invalid := s.Model.InvalidValues()
 	const positive = -1
 	kinds, tested := make([]int, len(s.Rows)), make([]bool, len(invalid)) // a kind is a position in invalid
 	for r, row := range s.Rows {

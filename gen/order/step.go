@@ -10,49 +10,25 @@ import (
 
 // step is a ledger's scratch space for the test being taken.
 type step struct {
-	own    []int32 // the test's symbols, ascending
-	pieces []piece // the same as a sparse set
+	own    []int32       // the test's symbols, ascending
+	pieces bitset.Sparse // the same as a sparse set
 	// debt says for each of own how many tests were looked up in its column, or is
 	// marked once its bit is set in scores.agree for all that hold it.
 	debt []int
 
-	prefix  []int     // positions in own
-	holders [][]int32 // of the prefix up to each length
-	known   int       // how many of holders are up to date
-	fresh   []piece   // of own: the marked symbols that make a new tuple with the prefix
+	prefix  []int         // positions in own
+	holders [][]int32     // of the prefix up to each length
+	known   int           // how many of holders are up to date
+	fresh   bitset.Sparse // of own: the marked symbols that make a new tuple with the prefix
 }
 
 const marked = -1
 
-// piece is one word of a sparse set.
-type piece struct {
-	at   int
-	bits uint64
-}
-
-// put adds to a sparse set a member that is above all others.
-func put(set []piece, i int) []piece {
-	if len(set) == 0 || set[len(set)-1].at != i>>6 {
-		set = append(set, piece{at: i >> 6})
-	}
-	set[len(set)-1].bits |= 1 << (i & 63)
-	return set
-}
-
 // cover records a test's tuples, and takes the new ones off the scores of all tests that hold them.
 func (l *ledger) cover(ctx context.Context, test int) error {
-	l.own = l.Held(l.own[:0], test)
-	for i, v := range l.own {
-		l.own[i] = l.symbolOf[v]
-	}
-	l.own = slices.DeleteFunc(l.own, func(x int32) bool { return x < 0 })
-	slices.Sort(l.own)
-	l.pieces, l.debt = l.pieces[:0], l.debt[:0]
-	for i, x := range l.own {
-		l.symbols[x].local, l.pieces, l.debt = i, put(l.pieces, int(x)), append(l.debt, 0)
-	}
-	if words := bitset.Words(len(l.own)) * len(l.tuples); words > len(l.agree) {
-		l.agree = make([]uint64, words)
+	l.load(test)
+	if l.overlap != nil {
+		return l.coverNear(ctx, test)
 	}
 	if l.Strength == 1 {
 		l.coverSingles()
@@ -61,6 +37,23 @@ func (l *ledger) cover(ctx context.Context, test int) error {
 	err := l.extend(ctx, 0, 0, 0)
 	l.unmark()
 	return err
+}
+
+// load starts a step with a test's symbols.
+func (l *ledger) load(test int) {
+	l.own = l.Held(l.own[:0], test)
+	for i, v := range l.own {
+		l.own[i] = l.symbolOf[v]
+	}
+	l.own = slices.DeleteFunc(l.own, func(x int32) bool { return x < 0 })
+	slices.Sort(l.own)
+	l.pieces, l.debt = l.pieces[:0], l.debt[:0]
+	for i, x := range l.own {
+		l.symbols[x].local, l.pieces, l.debt = i, l.pieces.With(int(x)), append(l.debt, 0)
+	}
+	if words := bitset.Words(len(l.own)) * len(l.tuples); words > len(l.agree) {
+		l.agree = make([]uint64, words)
+	}
 }
 
 func (l *ledger) coverSingles() {
@@ -92,7 +85,7 @@ func (l *ledger) extend(ctx context.Context, depth, from, offset int) error {
 			}
 			continue
 		}
-		for pieces[0].at < (x+1)>>6 {
+		for pieces[0].At < (x+1)>>6 {
 			pieces = pieces[1:]
 		}
 		l.fan(x+1, pieces, l.covered[offset+l.offsets[depth][x]:])
@@ -101,7 +94,7 @@ func (l *ledger) extend(ctx context.Context, depth, from, offset int) error {
 }
 
 // fan covers the tuples of the prefix with each of the test's symbols from later on.
-func (l *ledger) fan(later int, pieces []piece, covered []uint64) {
+func (l *ledger) fan(later int, pieces bitset.Sparse, covered []uint64) {
 	var (
 		holders []int32
 		weight  float64
@@ -110,9 +103,9 @@ func (l *ledger) fan(later int, pieces []piece, covered []uint64) {
 	)
 	l.fresh = l.fresh[:0]
 	for _, p := range pieces {
-		word := &covered[p.at-later>>6]
-		fresh := p.bits &^ *word
-		if p.at == later>>6 {
+		word := &covered[p.At-later>>6]
+		fresh := p.Bits &^ *word
+		if p.At == later>>6 {
 			fresh &^= 1<<(later&63) - 1
 		}
 		if fresh == 0 {
@@ -123,11 +116,11 @@ func (l *ledger) fan(later int, pieces []piece, covered []uint64) {
 			weight, group = l.prefixValue()
 		}
 		for ; fresh != 0; fresh &= fresh - 1 {
-			last := &l.symbols[p.at<<6|bits.TrailingZeros64(fresh)]
+			last := &l.symbols[p.At<<6|bits.TrailingZeros64(fresh)]
 			switch {
 			case last.Group == group:
 			case l.debt[last.local] == marked || l.mark(last, len(holders)):
-				l.fresh = put(l.fresh, last.local)
+				l.fresh = l.fresh.With(last.local)
 			default:
 				for _, test := range holders {
 					if last.column.Has(int(test)) {
@@ -143,18 +136,18 @@ func (l *ledger) fan(later int, pieces []piece, covered []uint64) {
 }
 
 // discount takes a word of new tuples off the scores of the prefix's holders.
-func (l *ledger) discount(holders []int32, fresh piece, weight float64) {
+func (l *ledger) discount(holders []int32, fresh bitset.Word, weight float64) {
 	tuples := l.tuples
-	agree := l.agree[fresh.at*len(tuples):][:len(tuples)]
+	agree := l.agree[fresh.At*len(tuples):][:len(tuples)]
 	for _, test := range holders {
-		tuples[test] -= int64(bits.OnesCount64(agree[test] & fresh.bits))
+		tuples[test] -= int64(bits.OnesCount64(agree[test] & fresh.Bits))
 	}
 	if l.weights == nil {
 		return
 	}
-	own := l.own[fresh.at<<6:]
+	own := l.own[fresh.At<<6:]
 	for _, test := range holders {
-		for shared := agree[test] & fresh.bits; shared != 0; shared &= shared - 1 {
+		for shared := agree[test] & fresh.Bits; shared != 0; shared &= shared - 1 {
 			l.weights[test] -= float64(weight * l.symbols[own[bits.TrailingZeros64(shared)]].Weight)
 		}
 	}
