@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/covary/covary/gen/negative"
-	"github.com/covary/covary/internal/bitset"
 	"github.com/covary/covary/model"
 )
 
@@ -15,28 +14,51 @@ import (
 func Inputs(ctx context.Context, m *model.Model, goals []model.Goal, rows, fixed []model.Row) error {
 	rules, stays := rulesOf(m)
 	for _, part := range negative.Split(m, goals, rows) {
-		x := newIndex(m, rows, part.Members)
+		members := make([]model.Row, len(part.Members))
+		for i, r := range part.Members {
+			members[i] = rows[r]
+		}
+		held, err := newLedger(m, part.Goals, members)
+		if err != nil {
+			return err
+		}
 		// Late rows cover least, so they have most to give up.
-		for i, r := range slices.Backward(part.Members) {
+		for i, row := range slices.Backward(members) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			row := rows[r]
-			clear(x.needed)
 			for p, v := range row {
-				if stays[p] || x.needed[p] || given(fixed, r, p) || m.Params[p].Values[v].Role != model.Valid {
+				if stays[p] || given(fixed, part.Members[i], p) || m.Params[p].Values[v].Role != model.Valid {
 					continue
 				}
-				row[p] = model.Free
-				if slices.ContainsFunc(rules[p], func(e *model.Expr) bool { return !always(m, e, row) }) || x.needs(part.Goals, i, row, p, v) {
-					row[p] = v
-				} else {
-					x.holders[p][v].Remove(i)
+				if anyWillDo(m, rules[p], row, p) && held.release(i, row, p) {
+					row[p] = model.Free
 				}
 			}
 		}
 	}
 	return nil
+}
+
+// ledger knows which owed tuples the rows of one part hold.
+type ledger interface {
+	// release gives up the tuples through a cell of the i-th row, unless no other row
+	// holds one of them. It reports whether it did.
+	release(i int, row model.Row, param int) bool
+}
+
+func newLedger(m *model.Model, goals []model.Goal, rows []model.Row) (ledger, error) {
+	if t := newTally(m, goals, rows); t != nil {
+		return t, nil
+	}
+	return newIndex(m, goals, rows)
+}
+
+// anyWillDo reports whether the rules would always hold if a cell were free too.
+func anyWillDo(m *model.Model, rules []*model.Expr, row model.Row, param int) bool {
+	defer func(v uint16) { row[param] = v }(row[param])
+	row[param] = model.Free
+	return !slices.ContainsFunc(rules, func(e *model.Expr) bool { return !always(m, e, row) })
 }
 
 // rulesOf returns the constraints on each parameter, and the parameters whose cells are never
@@ -59,86 +81,4 @@ func rulesOf(m *model.Model) (rules [][]*model.Expr, stays []bool) {
 		}
 	}
 	return rules, stays
-}
-
-// index holds, for each value, the rows of one part that hold it.
-type index struct {
-	model   *model.Model
-	holders [][]bitset.Set
-	levels  [][]word // the rows that hold the tuple so far, for each length
-	needed  []bool   // by parameter: cells of the row at hand that lie in a tuple found to be its alone
-}
-
-// word is a non-zero word of a set of rows.
-type word struct {
-	at   int
-	bits uint64
-}
-
-func newIndex(m *model.Model, rows []model.Row, members []int) *index {
-	x := &index{model: m, holders: make([][]bitset.Set, len(m.Params)), needed: make([]bool, len(m.Params))}
-	for p := range x.holders {
-		x.holders[p] = make([]bitset.Set, len(m.Params[p].Values))
-	}
-	for i, r := range members {
-		for p, v := range rows[r] {
-			if x.holders[p][v] == nil {
-				x.holders[p][v] = bitset.New(len(members))
-			}
-			x.holders[p][v].Add(i)
-		}
-	}
-	return x
-}
-
-// needs reports whether row i alone holds some owed tuple with value v of p. That cell is free in row.
-func (x *index) needs(goals []model.Goal, i int, row model.Row, p int, v uint16) bool {
-	for _, g := range goals {
-		if _, named := slices.BinarySearch(g.Params, p); !named {
-			continue
-		}
-		for len(x.levels) < g.Strength {
-			x.levels = append(x.levels, nil)
-		}
-		others := x.levels[g.Strength-1][:0]
-		for at, bits := range x.holders[p][v] {
-			if at == i/64 {
-				bits &^= 1 << (i % 64)
-			}
-			if bits != 0 {
-				others = append(others, word{at, bits})
-			}
-		}
-		x.levels[g.Strength-1] = others
-		if x.alone(others, row, g.Params, g.Strength-1) {
-			return true
-		}
-	}
-	return false
-}
-
-// alone reports whether so many more of the row's cells make a tuple that none of the others holds.
-func (x *index) alone(others []word, row model.Row, params []int, more int) bool {
-	if more == 0 {
-		return len(others) == 0
-	}
-	for at, p := range params[:max(len(params)-more+1, 0)] {
-		if row[p] == model.Free || x.model.Params[p].Values[row[p]].Role != model.Valid {
-			continue
-		}
-		holders, fewer := x.holders[p][row[p]], x.levels[more-1][:0]
-		for _, w := range others {
-			if w.bits &= holders[w.at]; w.bits != 0 {
-				if fewer = append(fewer, w); more == 1 {
-					break
-				}
-			}
-		}
-		x.levels[more-1] = fewer
-		if x.alone(fewer, row, params[at+1:], more-1) {
-			x.needed[p] = true
-			return true
-		}
-	}
-	return false
 }

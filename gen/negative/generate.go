@@ -1,11 +1,13 @@
 package negative
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/covary/covary/gen"
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/internal/parallel"
 	"github.com/covary/covary/model"
 )
@@ -28,6 +30,7 @@ type job struct {
 	Part
 	gen.Result
 	void *model.VoidError
+	like *job // if set, this job is not run, but takes that one's rows
 }
 
 // Generate makes the valid rows with one builder, and the negative rows with another.
@@ -39,7 +42,7 @@ func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt gen.O
 	}
 	// Negative parts are built first and shrunk last: most need no shrinking, which
 	// leaves the time to the valid rows, and an interruption finds a complete suite.
-	positive, negatives := jobs[0], jobs[1:]
+	positive, negatives := jobs[0], leaders(m, jobs[1:])
 	hasty := opt.Hasty()
 	hasty.Jobs, hasty.Progress = 1, nil
 	err := parallel.For(ctx, opt.Jobs, len(negatives), func(_, i int) error {
@@ -52,6 +55,10 @@ func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt gen.O
 	if err != nil {
 		return Result{}, err
 	}
+	if err := checkRoom(m, jobs); err != nil {
+		return Result{}, err
+	}
+	follow(jobs)
 	loose := slices.DeleteFunc(slices.Clone(negatives), func(j *job) bool {
 		return len(j.Rows) <= j.LowerBound || opt.Effort == gen.Fast && opt.Deadline.IsZero()
 	})
@@ -71,12 +78,26 @@ func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt gen.O
 			return Result{}, err
 		}
 	}
-	if opt.MaxRows > 0 {
+	if follow(jobs); opt.MaxRows > 0 {
 		if err := fit(ctx, jobs, invalid, hasty); err != nil {
 			return Result{}, err
 		}
 	}
 	return merge(m, jobs, len(opt.Fixed)), nil
+}
+
+// checkRoom refuses parts that are too large together, before the rows of those that are alike are made.
+func checkRoom(m *model.Model, jobs []*job) error {
+	const advice = "lower the strength, or list fewer invalid values"
+	rows := 0
+	for _, j := range jobs {
+		rows += len(cmp.Or(j.like, j).Rows)
+	}
+	if rows > model.MaxRows {
+		return model.Limitf(model.Pos{}, "the negative tests take %d rows, and the limit is %d; %s", rows, model.MaxRows, advice)
+	}
+	const header = 24 // of a row's slice; twice all, since the collector lets the heap double
+	return memory.Check(2*float64(rows)*float64(header+2*len(m.Params)), advice)
 }
 
 // run builds the job's suite. Progress counts the rows of all jobs.

@@ -21,46 +21,37 @@ type Part struct {
 // a goal or a row names. No row may hold two invalid values.
 func Split(m *model.Model, goals []model.Goal, rows []model.Row) []Part {
 	parts := []Part{{Goals: goals, whole: m}}
-	taken := make([]bool, len(rows))
-	for p := range m.Params {
-		for v := range m.Params[p].Values {
-			if m.Params[p].Values[v].Role != model.Invalid {
-				continue
-			}
-			part := Part{Invalid: model.Tuple{{Param: p, Value: v}}, Goals: beside(goals, p), whole: m}
-			for r, row := range rows {
-				if int(row[p]) == v {
-					part.Members, taken[r] = append(part.Members, r), true
-				}
-			}
-			if part.Goals == nil && part.Members != nil {
-				part.Goals = []model.Goal{alone(p)}
-			}
-			if part.Goals != nil {
-				parts = append(parts, part)
-			}
+	partOf := map[model.Setting]int{}
+	var fallible []int // parameters with an invalid value
+	var owed []model.Goal
+	for _, s := range m.InvalidValues() {
+		if len(fallible) == 0 || fallible[len(fallible)-1] != s.Param {
+			fallible, owed = append(fallible, s.Param), beside(goals, s.Param)
+		}
+		partOf[s], parts = len(parts), append(parts, Part{Invalid: model.Tuple{s}, Goals: owed, whole: m})
+	}
+	for r, row := range rows {
+		at := 0
+		for _, p := range fallible {
+			at = max(at, partOf[model.Setting{Param: p, Value: int(row[p])}])
+		}
+		part := &parts[at]
+		if part.Members = append(part.Members, r); at > 0 && part.Goals == nil {
+			part.Goals = []model.Goal{alone(part.Invalid[0].Param)}
 		}
 	}
-	for r := range rows {
-		if !taken[r] {
-			parts[0].Members = append(parts[0].Members, r)
-		}
-	}
-	return parts
+	return slices.DeleteFunc(parts, func(p Part) bool { return p.Invalid != nil && p.Goals == nil })
 }
 
 // beside returns what the goals ask for when one value of each tuple belongs to param.
-func beside(goals []model.Goal, param int) (shorter []model.Goal) {
-	for _, g := range goals {
-		switch at, named := slices.BinarySearch(g.Params, param); {
-		case !named:
-		case g.Strength == 1:
-			shorter = append(shorter, alone(param))
-		default:
-			shorter = append(shorter, model.Goal{Params: slices.Concat(g.Params[:at], g.Params[at+1:]), Strength: g.Strength - 1})
+func beside(goals []model.Goal, param int) []model.Goal {
+	rests := model.Beside(goals, param)
+	for i := range rests {
+		if rests[i].Strength == 0 {
+			rests[i] = alone(param)
 		}
 	}
-	return shorter
+	return rests
 }
 
 func alone(param int) model.Goal { return model.Goal{Params: []int{param}, Strength: 1} }

@@ -18,25 +18,16 @@ type Mender struct {
 
 // New returns a Mender, or a *model.VoidError if no row can be valid.
 func New(ctx context.Context, m *model.Model) (*Mender, error) {
+	invalid := m.InvalidValues()
 	oracle, err := solver.New(ctx, m.Positive(), solver.Options{})
+	if err == nil && len(invalid) > 0 { // that one has shown that some row needs no invalid value
+		oracle.Close()
+		oracle, err = solver.New(ctx, m, solver.Options{})
+	}
 	if err != nil {
 		return nil, err
 	}
-	r := &Mender{oracle: oracle, search: newSearch(ctx, m)}
-	for p := range m.Params {
-		for v := range m.Params[p].Values {
-			if m.Params[p].Values[v].Role == model.Invalid {
-				r.invalid = append(r.invalid, model.Setting{Param: p, Value: v})
-			}
-		}
-	}
-	if len(r.invalid) > 0 {
-		oracle.Close()
-		if r.oracle, err = solver.New(ctx, m, solver.Options{}); err != nil {
-			return nil, err
-		}
-	}
-	return r, nil
+	return &Mender{oracle, newSearch(ctx, m), invalid}, nil
 }
 
 // Close releases the solver.

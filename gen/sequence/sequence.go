@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/internal/rng"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver/precedence"
@@ -72,6 +73,11 @@ func Generate(ctx context.Context, events *model.Events, t int, opt Options) (Re
 			most++
 		}
 		return Result{}, model.Limitf(model.Pos{}, "%d events are too many at strength %d, where the limit is %d; lower the strength", n, t, most)
+	}
+	if size := codes(n, t); opt.Work > 0 && size <= maxShrinkCodes {
+		if err := memory.Check(float64(size*cellBytes), "use --effort fast, or lower the strength"); err != nil {
+			return Result{}, err
+		}
 	}
 	oracle, err := precedence.New(ctx, events)
 	if err != nil {

@@ -2,6 +2,7 @@ package sequence
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/covary/covary/internal/rng"
 	"github.com/covary/covary/model"
@@ -29,6 +30,8 @@ type cell struct {
 	weight uint8 // above 1
 	listed bool
 }
+
+const cellBytes = int64(unsafe.Sizeof(cell{}))
 
 func newTable(n, t int) *table {
 	tb := &table{cells: make([]cell, codes(n, t)), base: n, length: t}

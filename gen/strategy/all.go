@@ -1,7 +1,6 @@
 package strategy
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -12,7 +11,7 @@ import (
 
 // enumerate lists every valid combination of the parameters to cover, the last changing fastest.
 func (j *job) enumerate() ([]model.Row, error) {
-	if err := j.checkRoom(min(j.estimate(), cmp.Or(float64(j.MaxRows), math.Inf(1)))); err != nil {
+	if err := j.checkRoom(j.estimate()); err != nil {
 		return nil, err
 	}
 	l, err := j.newList(func() model.Row { return nil })
@@ -25,14 +24,11 @@ func (j *job) enumerate() ([]model.Row, error) {
 	descend = func(params []int) {
 		if len(params) == 0 {
 			l.add(j.decode(witness, row))
-			if err = j.oracle.Err(); err == nil && len(l.rows)%(1<<16) == 0 {
-				err = j.checkRoom(float64(len(l.rows)))
-			}
 			return
 		}
 		p, depth := params[0], len(lits)
 		for _, row[p] = range j.live[p] {
-			if err != nil || l.full() {
+			if l.full() {
 				return
 			}
 			if j.oracle.Constrained(p) {
@@ -48,7 +44,7 @@ func (j *job) enumerate() ([]model.Row, error) {
 		row[p] = j.live[p][0]
 	}
 	descend(j.covered)
-	return l.rows, cmp.Or(err, j.oracle.Err())
+	return l.rows, l.err()
 }
 
 // decode returns a copy of row whose constrained parameters have the witness's values.

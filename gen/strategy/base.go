@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 )
 
@@ -15,32 +16,54 @@ func (j *job) vary() ([]model.Row, error) {
 	if err != nil {
 		return nil, err
 	}
+	least := 1 // row for each change that no constraint can undo
+	for _, p := range j.covered {
+		if !j.oracle.Constrained(p) {
+			least += len(j.changes(p, bases[0]))
+		}
+	}
+	if err := j.checkRoom(float64(least)); err != nil {
+		return nil, err
+	}
 	l, err := j.newList(func() model.Row { return bases[0] })
 	if err != nil {
 		return nil, err
 	}
-	add := func(change model.Tuple, base model.Row) {
-		if l.full() {
-			return
-		}
-		if row, ok := j.oracle.Complete(change, base); ok {
-			l.add(row)
-		}
+	for i := 0; i < len(bases) && !l.full(); i++ {
+		l.addAround(bases[i])
 	}
-	for _, base := range bases {
-		add(nil, base)
-		for _, p := range j.covered {
-			for _, v := range j.live[p] {
-				if value := &j.model.Params[p].Values[v]; v != base[p] && !value.Base && value.Role == model.Valid {
-					add(model.Tuple{{Param: p, Value: int(v)}}, base)
-				}
+	return l.rows, l.err()
+}
+
+// addAround adds the valid row nearest to a base row, and then a row for each change.
+func (l *list) addAround(base model.Row) {
+	valid, ok := l.oracle.Complete(nil, base)
+	if !ok {
+		return
+	}
+	l.add(valid)
+	for _, p := range l.covered {
+		for _, v := range l.changes(p, base) {
+			if l.full() {
+				return
+			}
+			if !l.oracle.Constrained(p) {
+				row := slices.Clone(valid)
+				row[p] = v
+				l.add(row)
+			} else if row, ok := l.oracle.Complete(model.Tuple{{Param: p, Value: int(v)}}, base); ok {
+				l.add(row)
 			}
 		}
-		if err := j.checkRoom(float64(len(l.rows))); err != nil {
-			return nil, err
-		}
 	}
-	return l.rows, j.oracle.Err()
+}
+
+// changes returns the values that are tried in place of a base row's cell.
+func (j *job) changes(p int, base model.Row) []uint16 {
+	return slices.DeleteFunc(slices.Clone(j.live[p]), func(v uint16) bool {
+		value := &j.model.Params[p].Values[v]
+		return v == base[p] || value.Base || value.Role != model.Valid
+	})
 }
 
 // baseRows returns every combination of base values, valid or not.
@@ -50,6 +73,11 @@ func (j *job) baseRows() ([]model.Row, error) {
 		choices, n := j.choices(p), len(rows)
 		if n*len(choices) > model.MaxBaseRows {
 			return nil, model.Limitf(j.model.Params[p].Pos, "the base choices combine in more than %d ways; mark fewer", model.MaxBaseRows)
+		}
+		if len(choices) > 1 {
+			if err := memory.Check(float64(2*n*len(choices)*len(j.model.Params)), "mark fewer base choices"); err != nil {
+				return nil, err
+			}
 		}
 		for _, row := range rows {
 			row[p] = choices[0]

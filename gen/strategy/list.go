@@ -1,6 +1,8 @@
 package strategy
 
 import (
+	"cmp"
+
 	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 )
@@ -11,6 +13,9 @@ type list struct {
 	rows []model.Row
 	seen map[string]bool
 	key  model.Row
+
+	room    memory.Gauge
+	tooLong error // once set, the list is full
 }
 
 func (j *job) emptyList() *list {
@@ -55,18 +60,33 @@ func (l *list) add(row model.Row) bool {
 		return false
 	}
 	l.seen[key], l.rows = true, append(l.rows, row)
+	if l.tooLong == nil {
+		l.tooLong = cmp.Or(checkRows(float64(len(l.rows))), l.room.Add(l.rowBytes(), advice))
+	}
 	return true
 }
 
-// full reports whether the row budget is spent.
-func (l *list) full() bool { return l.MaxRows > 0 && len(l.rows) >= l.MaxRows }
+// full reports whether the row budget is spent, or the list has failed.
+func (l *list) full() bool { return l.MaxRows > 0 && len(l.rows) >= l.MaxRows || l.err() != nil }
 
-// checkRoom refuses a list of so many rows if it is past the limits.
+func (l *list) err() error { return cmp.Or(l.tooLong, l.oracle.Err()) }
+
+const advice = "set a row budget, or choose another algorithm"
+
+// checkRoom refuses beforehand a list of so many rows, or of the budget if that is less.
 func (j *job) checkRoom(rows float64) error {
-	const advice = "set a row budget, or choose another algorithm"
+	if j.MaxRows > 0 {
+		rows = min(rows, float64(j.MaxRows))
+	}
+	return cmp.Or(checkRows(rows), memory.Check(rows*j.rowBytes(), advice))
+}
+
+func checkRows(rows float64) error {
 	if rows > model.MaxRows {
 		return model.Limitf(model.Pos{}, "this would take about %.2g rows, and the limit is %d; %s", rows, model.MaxRows, advice)
 	}
-	const perRow, perCell = 400, 12 // in the list, in its keys and in the engine
-	return memory.Check(rows*float64(perRow+perCell*len(j.model.Params)), advice)
+	return nil
 }
+
+// rowBytes is the memory that a row takes in the list, in its keys and in the engine.
+func (j *job) rowBytes() float64 { return float64(400 + 12*len(j.model.Params)) }

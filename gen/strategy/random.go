@@ -51,16 +51,16 @@ func (j *job) draw() ([]model.Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := j.checkRoom(float64(j.MaxRows)); err != nil {
+	if err := j.checkRoom(j.estimate()); err != nil {
 		return nil, err
 	}
 	// A long run of repeats means that the model has hardly any more rows.
-	for repeats := 0; !l.full() && repeats < 1000+20*len(l.rows) && j.oracle.Err() == nil; repeats++ {
+	for repeats := 0; !l.full() && repeats < 1000+20*len(l.rows); repeats++ {
 		if l.add(next()) {
 			repeats = 0
 		}
 	}
-	return l.rows, j.oracle.Err()
+	return l.rows, l.err()
 }
 
 // paint returns the random rows that cover something new.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/covary/covary/gen"
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver"
 )
@@ -23,6 +24,7 @@ type breaker struct {
 	oracle  *solver.Oracle // of the model with switches
 	start   solver.Witness // near, with every switch off
 	witness solver.Witness
+	room    memory.Gauge // of the rows so far
 }
 
 func newBreaker(ctx context.Context, m *model.Model, opt gen.Options) (*breaker, error) {
@@ -93,25 +95,29 @@ func (b *breaker) lits(t model.Tuple) []solver.Lit {
 	return lits
 }
 
-// ways returns rows that break constraint c, the i-th target, until each possible value of its parameters has occurred.
-func (b *breaker) ways(i, c int) (rows []model.Row, err error) {
+// ways returns up to most rows that break constraint c, the i-th target, until each possible value of its parameters has occurred.
+func (b *breaker) ways(i, c, most int) (rows []model.Row, err error) {
 	on := model.Setting{Param: len(b.model.Params) + i, Value: model.True}
 	if !b.oracle.Live(on) {
 		return nil, nil
 	}
-	var owed model.Tuple
+	var owed []model.Tuple // for each parameter that has any left
 	for _, p := range b.model.Constraints[c].Expr.Params() {
+		var values model.Tuple
 		for v := range b.model.Params[p].Values {
 			if s := (model.Setting{Param: p, Value: v}); b.oracle.Possible(model.Tuple{on, s}) {
-				owed = append(owed, s)
+				values = append(values, s)
 			}
 		}
+		if values != nil {
+			owed = append(owed, values)
+		}
 	}
-	for len(rows) == 0 || len(owed) > 0 {
+	for len(rows) == 0 || len(owed) > 0 && len(rows) < most {
 		fixed := model.Tuple{on}
-		for _, s := range owed {
-			if fixed[len(fixed)-1].Param != s.Param && b.oracle.Possible(append(fixed, s)) {
-				fixed = append(fixed, s)
+		for _, values := range owed {
+			if at := slices.IndexFunc(values, func(s model.Setting) bool { return b.oracle.Possible(append(fixed, s)) }); at >= 0 {
+				fixed = append(fixed, values[at])
 			}
 		}
 		if b.witness = append(b.witness[:0], b.start...); !b.oracle.Force(b.witness, b.lits(fixed)) || b.oracle.Err() != nil {
@@ -124,10 +130,24 @@ func (b *breaker) ways(i, c int) (rows []model.Row, err error) {
 		if !b.breaksOnly(row, c) {
 			return nil, fmt.Errorf("internal error: a row does not break only %s", b.model.Quote(b.model.Constraints[c]))
 		}
-		owed = slices.DeleteFunc(owed, func(s model.Setting) bool { return int(row[s.Param]) == s.Value })
+		if err := b.room.Add(float64(2*len(row)), "set a row budget"); err != nil {
+			return nil, err
+		}
+		owed = unmet(owed, row)
 		rows = append(rows, row)
 	}
 	return rows, b.oracle.Err()
+}
+
+// unmet takes a row's values out of some ascending lists, and drops the lists that are then empty.
+func unmet(owed []model.Tuple, row model.Row) []model.Tuple {
+	for i, values := range owed {
+		if at, met := slices.BinarySearchFunc(values, int(row[values[0].Param]), func(s model.Setting, v int) int { return s.Value - v }); met {
+			copy(values[1:], values[:at]) // it is mostly the first
+			owed[i] = values[1:]
+		}
+	}
+	return slices.DeleteFunc(owed, func(values model.Tuple) bool { return len(values) == 0 })
 }
 
 // breaksOnly evaluates the constraints as they were written. One that sees no cell

@@ -4,10 +4,10 @@ package violate
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/covary/covary/gen"
-	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 )
 
@@ -20,9 +20,12 @@ type Result struct {
 	SolverCalls int
 }
 
-// One oracle answers for so many constraints. Fewer would mean flattening the model
-// too often, and more would slow each repair, which looks at every switch.
-const switchesAtOnce = 512
+// One oracle answers for a batch of constraints. Small batches would mean flattening the
+// model too often, and large ones would slow each repair, which looks at every switch.
+const (
+	smallestBatch = 512
+	mostBatches   = 24
+)
 
 // Generate returns, for each constraint that a test may break, rows that break it
 // and no other. Between them they hold every value of the constraint's parameters
@@ -40,34 +43,31 @@ func Generate(ctx context.Context, m *model.Model, opt gen.Options) (result Resu
 		}
 	}
 	var tests []test
-	for some := range slices.Chunk(targets, switchesAtOnce) {
-		if err := b.aim(some); err != nil {
+	budget := cmp.Or(opt.MaxRows, math.MaxInt)
+	for batch := range slices.Chunk(targets, max(smallestBatch, len(targets)/mostBatches+1)) {
+		if err := b.aim(batch); err != nil {
 			return Result{}, err
 		}
-		for i, c := range some {
-			rows, err := b.ways(i, c)
+		for i := 0; i < len(batch) && result.Broken < budget; i++ {
+			rows, err := b.ways(i, batch[i], budget)
 			if err != nil {
 				return Result{}, err
 			}
+			for round, row := range rows {
+				tests = append(tests, test{row, batch[i], round})
+			}
 			if len(rows) == 0 {
-				result.Unbreakable = append(result.Unbreakable, c)
+				result.Unbreakable = append(result.Unbreakable, batch[i])
 			} else {
 				result.Broken++
 			}
-			for round, row := range rows {
-				tests = append(tests, test{row, c, round})
-			}
 		}
-		if result.SolverCalls += b.oracle.Calls(); opt.MaxRows > 0 && result.Broken >= opt.MaxRows {
-			result.Broken = opt.MaxRows
+		if result.SolverCalls += b.oracle.Calls(); result.Broken == budget {
 			break
-		}
-		if err := memory.Check(float64(len(tests))*float64(2*len(m.Params)), "set a row budget"); err != nil {
-			return Result{}, err
 		}
 	}
 	slices.SortStableFunc(tests, func(a, b test) int { return a.round - b.round })
-	for _, t := range tests[:min(len(tests), cmp.Or(opt.MaxRows, len(tests)))] {
+	for _, t := range tests[:min(len(tests), budget)] {
 		result.Rows, result.Breaks = append(result.Rows, t.row), append(result.Breaks, t.breaks)
 	}
 	return result, nil

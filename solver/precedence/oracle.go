@@ -8,6 +8,7 @@ package precedence
 
 import (
 	"context"
+	"math/bits"
 	"slices"
 
 	"github.com/covary/covary/internal/bitset"
@@ -78,12 +79,15 @@ func newOracle(ctx context.Context, n int, bans []model.Ban) *Oracle {
 
 // conflict narrows bans that leave no test until none can be left out.
 func conflict(ctx context.Context, n int, bans []model.Ban) error {
-	for i := len(bans) - 1; i >= 0; i-- {
-		rest := slices.Concat(bans[:i], bans[i+1:])
-		if test, err := newOracle(ctx, n, rest).Complete(nil, Identity(n)); err != nil {
-			return err
-		} else if test == nil {
-			bans = rest
+	// Long runs are tried first, so that a few conflicting bans among many are soon found.
+	for run := 1 << bits.Len(uint(len(bans)/2)); run > 0; run /= 2 {
+		for to := len(bans); to > 0; to -= run {
+			rest := slices.Concat(bans[:max(to-run, 0)], bans[to:])
+			if test, err := newOracle(ctx, n, rest).Complete(nil, Identity(n)); err != nil {
+				return err
+			} else if test == nil {
+				bans = rest
+			}
 		}
 	}
 	void := &model.VoidError{Model: &model.Model{}}
