@@ -35,18 +35,29 @@ func OwnTests(m *Model) *table.Bound {
 	return own
 }
 
+const resultColumn = "result"
+
+// ForeignColumns returns the columns of a suite that only a repair leaves out: those that
+// are no parameter, and that neither Generate nor a run of the tests adds.
+func ForeignColumns(suite *table.Bound) (names []string) {
+	added := slices.Concat(suite.Model.Substitutions.Columns(), []string{NewColumn, resultColumn})
+	for _, column := range suite.Extra {
+		if !slices.ContainsFunc(added, func(name string) bool { return strings.EqualFold(name, column.Name) }) {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
 // NewExtension checks a suite, read with table.BindOptions.KeepUnknown, against its
 // model. An invalid row, or a value or parameter that the model lacks, is an error.
 // With mend set, as few cells as possible are freed instead, for Generate to fill.
 func NewExtension(ctx context.Context, old *table.Bound, mend bool) (*Extension, error) {
 	e := &Extension{Rows: slices.Clone(old.Rows), Warnings: slices.Clone(old.Notes), old: old, freed: slices.Clone(old.Unknown)}
+	e.gone = ForeignColumns(old)
 	for _, column := range old.Extra {
-		switch {
-		case strings.EqualFold(column.Name, NewColumn):
-		case strings.EqualFold(column.Name, "result"):
+		if strings.EqualFold(column.Name, resultColumn) {
 			e.Warnings = append(e.Warnings, *model.Errorf(e.file(), "the column %s is no parameter, and is left out", column.Name))
-		default:
-			e.gone = append(e.gone, column.Name)
 		}
 	}
 	faults, err := cover.Invalid(ctx, old.Model, old.Rows, 0)

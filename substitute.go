@@ -1,6 +1,7 @@
 package covary
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -11,16 +12,21 @@ import (
 
 // Substitute returns the columns that the model's substitution functions give some rows.
 func Substitute(ctx context.Context, m *Model, rows []Row) ([]table.Column, error) {
+	return substitute(ctx, m, rows, func(_ int, fault error) error { return fault })
+}
+
+// substitute passes each failed call to excuse. If that returns nil, the row's cells are left free.
+func substitute(ctx context.Context, m *Model, rows []Row, excuse func(row int, fault error) error) ([]table.Column, error) {
 	var columns []table.Column
 	for _, name := range m.Substitutions.Columns() {
-		columns = append(columns, table.Column{Name: name, Cells: make([]string, len(rows))})
+		columns = append(columns, table.Column{Name: name, Cells: slices.Repeat([]string{"*"}, len(rows))})
 	}
 	for r := 0; r < len(rows) && columns != nil; r++ {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
 		cells, err := m.Substitutions.Eval(rows[r])
 		if err != nil {
+			err = excuse(r, err)
+		}
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		for i, cell := range cells {

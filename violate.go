@@ -2,6 +2,9 @@ package covary
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/covary/covary/gen/blank"
 	"github.com/covary/covary/gen/violate"
@@ -15,8 +18,9 @@ const ViolatesColumn = "violates"
 // Violations is a suite in which each row breaks exactly one constraint.
 type Violations struct {
 	violate.Result
-	Model    *Model
-	Warnings []Diagnostic // on the constraints that no row breaks alone
+	Model       *Model
+	Substituted []table.Column // what the model's substitution functions give the rows
+	Warnings    []Diagnostic   // on the constraints that no row breaks alone, and on functions that failed
 }
 
 // Violate makes tests that the system should reject. For each constraint they break it
@@ -39,10 +43,28 @@ func Violate(ctx context.Context, m *Model, opt Options) (*Violations, error) {
 		v.Warnings = append(v.Warnings, *model.Errorf(c.Pos, "no row breaks only %s", m.Quote(c)))
 	}
 	v.Warnings = abridged(v.Warnings, "constraints")
-	return v, blank.Outputs(ctx, violate.Unbroken(m), v.Rows, nil, engine.Solver)
+	if err := blank.Outputs(ctx, violate.Unbroken(m), v.Rows, nil, engine.Solver); err != nil {
+		return nil, err
+	}
+	if err := v.substitute(ctx); err != nil {
+		return nil, err
+	}
+	return v, nil
 }
 
-// Suite returns the rows with ViolatesColumn, which holds the constraint's label, or else its text.
+// substitute only warns of a function that fails, since the broken constraint may be what guards it.
+func (v *Violations) substitute(ctx context.Context) (err error) {
+	var failures []Diagnostic
+	v.Substituted, err = substitute(ctx, v.Model, v.Rows, func(row int, fault error) error {
+		cause, _, _ := strings.Cut(fault.Error(), "\n")
+		failures = append(failures, Diagnostic{Message: fmt.Sprintf("row %d has * for its substitutions: %s", row+1, cause)})
+		return nil
+	})
+	v.Warnings = append(v.Warnings, abridged(failures, "rows")...)
+	return err
+}
+
+// Suite returns the rows with their substitutions and ViolatesColumn, which holds the constraint's label, or else its text.
 func (v *Violations) Suite() table.Suite {
 	cells := make([]string, len(v.Rows))
 	for r, i := range v.Breaks {
@@ -50,5 +72,5 @@ func (v *Violations) Suite() table.Suite {
 			cells[r] = v.Model.Quote(v.Model.Constraints[i])
 		}
 	}
-	return table.Suite{Model: v.Model, Rows: v.Rows, Extra: []table.Column{{Name: ViolatesColumn, Cells: cells}}}
+	return table.Suite{Model: v.Model, Rows: v.Rows, Extra: append(slices.Clip(v.Substituted), table.Column{Name: ViolatesColumn, Cells: cells})}
 }

@@ -58,7 +58,8 @@ func advise(found *covary.Measurement, tests *covary.Tests, in *testsInput, cove
 	} else {
 		generate = append(generate, "--test-set")
 	}
-	if _, invalid := found.InvalidRows(0); invalid > 0 {
+	strays := covary.ForeignColumns(tests.Bound) != nil || tests.Inferred && tests.Sheet.Width() > len(tests.Model.Params)
+	if _, invalid := found.InvalidRows(0); invalid > 0 || strays {
 		generate = append(generate, "--repair")
 	}
 	found.Commands = append(found.Commands, commandLine(append(generate, "-o", stem+"-extended.csv")))

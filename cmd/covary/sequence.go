@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -63,10 +62,8 @@ func (a *app) writeSequence(ctx context.Context, events *covary.Events, opt cova
 	if format, err := table.Choose("", path); err == nil && format != table.CSV {
 		return usagef("sequences are written as CSV, and the name %s stands for %s", path, format)
 	}
-	if opt.Time < 0 {
-		return usagef("--time cannot be negative")
-	} else if opt.Time > 0 {
-		opt.Time = max(opt.Time-time.Since(a.started), 1)
+	if err := a.countFromStart(&opt.Time); err != nil {
+		return err
 	}
 	line := a.progress()
 	opt.Progress = func(p covary.SequenceProgress) {
