@@ -95,8 +95,10 @@ func sessionGoal(s *table.Sessions, opts PrioritizeOptions) (order.Goal, error) 
 	switch {
 	case len(opts.Groups) > 0 || cmp.Or(opts.Cover, CoverConcrete) != CoverConcrete:
 		return goal, model.Errorf(model.Pos{}, "an access log takes neither --group nor --cover; --across makes a group of each page")
-	case goal.Strength < 1 || goal.Strength > model.MaxSessionStrength:
-		return goal, model.Errorf(model.Pos{}, "the strength for an access log is from 1 to %d, not %d", model.MaxSessionStrength, goal.Strength)
+	case goal.Strength < 1:
+		return goal, model.Errorf(model.Pos{}, "the strength must be at least 1, not %d", goal.Strength)
+	case goal.Strength > model.MaxSessionStrength:
+		return goal, model.Limitf(model.Pos{}, "the strength for an access log is from 1 to %d, not %d; lower the strength", model.MaxSessionStrength, goal.Strength)
 	}
 	for i, v := range s.Values {
 		goal.Values[i] = order.Value{Weight: 1, Group: v.Page}

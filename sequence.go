@@ -149,8 +149,12 @@ func VerifySequence(ctx context.Context, events *Events, tests []Ordering, stren
 
 func sequenceStrength(events *Events, strength int) (int, error) {
 	t := cmp.Or(strength, DefaultStrength)
-	if t < 2 || t > model.MaxSequenceStrength {
-		return 0, model.Errorf(model.Pos{}, "the strength of a sequence array is from 2 to %d, not %d", model.MaxSequenceStrength, t)
+	const span = "the strength of a sequence array is from 2 to %d, not %d"
+	if t < 2 {
+		return 0, model.Errorf(model.Pos{}, span, model.MaxSequenceStrength, t)
+	}
+	if t > model.MaxSequenceStrength {
+		return 0, model.Limitf(model.Pos{}, span+"; lower the strength", model.MaxSequenceStrength, t)
 	}
 	if n := len(events.Names); n < t {
 		d := model.Errorf(model.Pos{}, "strength %d needs at least %d events, and got %s", t, t, text.Counted(n, "event"))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/covary/covary/internal/bitset"
 	"github.com/covary/covary/internal/combin"
+	"github.com/covary/covary/model"
 )
 
 // overlap stands in for a ledger's table where tests seldom share a tuple, as when
@@ -58,7 +59,7 @@ func (l *ledger) newOverlap(mostOwn int) *overlap {
 		l.load(test)
 		allowed += float64(tuples[len(l.own)])
 	}
-	allowed = float64(allowed * l.mostSharers())
+	allowed = min(float64(allowed*l.mostSharers()), model.MaxTuples/sampleEvery)
 	for test := 0; test < len(l.tuples) && allowed >= 0; test += sampleEvery {
 		l.load(test)
 		l.findNear(o, test)
@@ -95,12 +96,12 @@ func (l *ledger) coverNear(ctx context.Context, test int) error {
 	o := l.overlap
 	l.findNear(o, test)
 	for _, other := range o.near {
-		if l.tuples[other] <= 0 {
+		if l.tuples[other] <= 0 && ctx.Err() == nil {
 			o.retire(l.commonWith(other), l.Strength, 0)
 		}
 	}
 	for _, other := range o.near {
-		if l.tuples[other] > 0 {
+		if l.tuples[other] > 0 && ctx.Err() == nil {
 			o.fresh, o.freshWeight = 0, 0
 			l.weigh(l.commonWith(other), l.Strength, 0, l.Factor, anyGroup)
 			l.lose(other, o.fresh, o.freshWeight)
