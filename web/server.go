@@ -47,7 +47,7 @@ type Server struct {
 
 // Listen opens the port. Requests wait until Serve is called.
 func Listen(opts Options) (*Server, error) {
-	s := &Server{token: rand.Text(), suites: shelf{room: model.MaxHeldBytes}}
+	s := &Server{token: rand.Text(), suites: shelf{room: shelfRoom()}}
 	if opts.From != "" && !slices.Contains(lang.Formats(), strings.ToLower(opts.From)) {
 		return nil, &model.Diagnostic{Message: "unknown model format " + strconv.Quote(opts.From), Hint: "the formats are " + strings.Join(lang.Formats(), ", ")}
 	}

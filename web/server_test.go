@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -275,6 +276,21 @@ func TestShelfDropsTheLeastRecentlyUsed(t *testing.T) {
 		if _, err := sh.get(suites[i].id); err != want {
 			t.Errorf("suite %d: %v, want %v", i, err, want)
 		}
+	}
+}
+
+func TestShelfShrinksWithTheMemory(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(256 << 20))
+	if room := shelfRoom(); room != 32<<20 {
+		t.Errorf("room for %d bytes", room)
+	}
+}
+
+func TestQuickLintSaysWhenToAskAgain(t *testing.T) {
+	c, d := start(t, ""), document{Name: "m", Text: "[Parameter]\na (int) : 1..900\nb (int) : 1..900\n[Constraint]\na + b <= 900"}
+	quick, thorough := call[lintAnswer](c, "lint", d), call[lintAnswer](c, "lint", lintRequest{d, true})
+	if !quick.Unfinished || thorough.Unfinished || !bytes.Contains(thorough.Report, []byte(`"exact":true`)) {
+		t.Errorf("quick: %v; thorough: %s", quick.Unfinished, thorough.Report)
 	}
 }
 

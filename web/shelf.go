@@ -5,6 +5,9 @@ import (
 	"errors"
 	"slices"
 	"sync"
+
+	"github.com/covary/covary/internal/memory"
+	"github.com/covary/covary/model"
 )
 
 var errGone = errors.New("the server no longer holds these tests; generate or import them again")
@@ -15,6 +18,16 @@ type shelf struct {
 
 	mu     sync.Mutex
 	suites []*suite // the least recently used first
+}
+
+// shelfRoom is model.MaxHeldBytes, or less where that would leave too little for the collector and the next job.
+func shelfRoom() int {
+	const share = 8
+	room := model.MaxHeldBytes
+	for memory.Check(share*float64(room), "") != nil {
+		room /= 2
+	}
+	return room
 }
 
 // put gives a suite its id. It must not change afterwards.
