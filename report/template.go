@@ -32,6 +32,9 @@ func ParseTemplate(name string, data []byte) (*Template, error) {
 	if err != nil {
 		return nil, err
 	}
+	if strings.TrimSpace(src.Text) == "" {
+		return nil, model.Errorf(model.Pos{File: name}, "the template is empty, so it would write no test")
+	}
 	t := &Template{source: src}
 	t.parsed, err = template.New("test").Option("missingkey=error").Funcs(templateFuncs()).Funcs(new(cursor).funcs()).Parse(src.Text)
 	return t, t.explain(err, "")
