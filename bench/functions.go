@@ -22,6 +22,9 @@ var functionCases = []struct {
 	{"three arguments", []int{47, 46, 46}, "(a * b + c) % 10"},
 	{"two arguments", []int{316, 317}, "a * b % 7"},
 	{"200 results", []int{10, 10, 10, 10, 10}, "a * b + c * d + e"},
+	{"200, no pattern", []int{10, 10, 10, 10, 10}, "hash(str([a, b, c, d, e]) * 3) // 7 % 200"},
+	{"632 results", []int{316, 317}, "a + b"},
+	{"1,100 results", []int{47, 46, 46}, "a * b // 2 + c"},
 }
 
 func functionsBenchmark(h *harness) *cobra.Command {

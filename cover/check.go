@@ -225,7 +225,7 @@ func firstBroken(ctx context.Context, m *model.Model, a *alphabet, rows []model.
 			for b := range min(tileBlocks, blocks-top) {
 				v.word = (top + b) * blockWords
 				holds := settled[b]
-				if v.add(&holds, m.Constraints[i].Expr, keep); holds.full() {
+				if v.addConstraint(&holds, &m.Constraints[i]); holds.full() {
 					continue
 				}
 				settled[b].or(&holds, flip)

@@ -42,6 +42,27 @@ type evaluator struct {
 	word  int // where the block starts in a column
 }
 
+// addConstraint sets in out the rows that meet a constraint.
+func (v *evaluator) addConstraint(out *block, c *model.Constraint) {
+	if c.Tabulated() == nil {
+		v.add(out, c.Expr, keep)
+		return
+	}
+	holds := v.rowByRow(out, func(row model.Row) bool { return v.model.Meets(c, row) })
+	out.or(&holds, keep)
+}
+
+// rowByRow returns the rows that pass a test, of those that are not settled.
+func (v *evaluator) rowByRow(settled *block, test func(model.Row) bool) (passed block) {
+	rows := v.rows[64*v.word:]
+	for r, row := range rows[:min(len(rows), blockRows)] {
+		if bit := uint64(1) << (r & 63); settled[r>>6]&bit == 0 && test(row) {
+			passed[r>>6] |= bit
+		}
+	}
+	return passed
+}
+
 // add sets in out the rows on which e holds or, with flip, those on which it does
 // not. It may skip rows that are set already. A clause thus needs no temporary.
 func (v *evaluator) add(out *block, e *model.Expr, sign uint64) {
@@ -95,12 +116,7 @@ func (v *evaluator) addComparison(out *block, e *model.Expr, sign uint64) {
 	case left.Op == model.OpInt && right.Op == model.OpCount:
 		v.compareCount(&holds, right, left.Int, func(order int64) bool { return model.Compare(e.Op, 0, order) })
 	default:
-		rows := v.rows[64*v.word:]
-		for r, row := range rows[:min(len(rows), blockRows)] {
-			if bit := uint64(1) << (r & 63); out[r>>6]&bit == 0 && v.model.Holds(e, row) {
-				holds[r>>6] |= bit
-			}
-		}
+		holds = v.rowByRow(out, func(row model.Row) bool { return v.model.Holds(e, row) })
 	}
 	out.or(&holds, sign)
 }

@@ -85,7 +85,7 @@ next:
 				continue next
 			}
 		}
-		if !m.Holds(m.Constraints[i].Expr, row) {
+		if !m.Meets(&m.Constraints[i], row) {
 			return int32(i)
 		}
 	}

@@ -59,10 +59,18 @@ func (v *Value) Number() int64 {
 	return v.Int
 }
 
+// Meets is Holds for a constraint's condition.
+func (m *Model) Meets(c *Constraint, row Row) bool {
+	if t := c.Tabulated(); t != nil {
+		return t.Allows(m, row) && m.Holds(t.Rest, row)
+	}
+	return m.Holds(c.Expr, row)
+}
+
 // Broken returns the position of the first constraint that a complete row breaks, or -1.
 func (m *Model) Broken(row Row) int {
 	for i := range m.Constraints {
-		if !m.Holds(m.Constraints[i].Expr, row) {
+		if !m.Meets(&m.Constraints[i], row) {
 			return i
 		}
 	}

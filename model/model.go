@@ -95,7 +95,8 @@ type Constraint struct {
 	Label       string
 	Pos         Pos
 	Origin      Origin
-	Environment bool // a fact of the test environment, which no test may break
+	Environment bool   // a fact of the test environment, which no test may break
+	Table       *Table // see Tabulated
 }
 
 // Relation asks for coverage of some parameters at a strength of their own.

@@ -5,8 +5,9 @@ import "math/big"
 // CheckOverflow returns an error for the first constraint whose arithmetic may
 // leave the 64-bit range. It reasons on each term's least and greatest value.
 func (m *Model) CheckOverflow() error {
+	known := map[int32][2]int64{}
 	for _, c := range m.Constraints {
-		if _, _, ok := m.Range(c.Expr); !ok {
+		if _, _, ok := m.bounds(c.Expr, known); !ok {
 			return Errorf(c.Pos, "arithmetic in this constraint can overflow a 64-bit integer")
 		}
 	}
@@ -15,10 +16,13 @@ func (m *Model) CheckOverflow() error {
 
 // Range bounds the values of a number; a condition ranges from 0 to 1.
 // It reports false when some term of e may overflow.
-func (m *Model) Range(e *Expr) (lo, hi int64, ok bool) {
+func (m *Model) Range(e *Expr) (lo, hi int64, ok bool) { return m.bounds(e, map[int32][2]int64{}) }
+
+// bounds keeps the least and greatest value of each parameter that it has met.
+func (m *Model) bounds(e *Expr, known map[int32][2]int64) (lo, hi int64, ok bool) {
 	var los, his [2]int64
 	for i, a := range e.Args {
-		if los[i&1], his[i&1], ok = m.Range(a); !ok {
+		if los[i&1], his[i&1], ok = m.bounds(a, known); !ok {
 			return 0, 0, false
 		}
 	}
@@ -26,11 +30,15 @@ func (m *Model) Range(e *Expr) (lo, hi int64, ok bool) {
 	case OpInt:
 		return e.Int, e.Int, e.Int != NaN
 	case OpParam:
+		if ends, met := known[e.Param]; met {
+			return ends[0], ends[1], true
+		}
 		values := m.Params[e.Param].Values
 		lo, hi = values[0].Int, values[0].Int
 		for i := range values {
 			lo, hi = min(lo, values[i].Int), max(hi, values[i].Int)
 		}
+		known[e.Param] = [2]int64{lo, hi}
 		return lo, hi, lo != NaN
 	case OpCount:
 		return 0, int64(len(e.Args)), true

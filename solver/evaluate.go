@@ -11,14 +11,15 @@ import (
 // arithmetic shows that the constraint cannot hold. Each step goes through the
 // repairer, so the clauses hold throughout. A failure within the budget is a proof.
 type evaluator struct {
-	values  model.Row // these two are current for the rule last read
-	cells   []cell
-	pending []int32 // rules that a change may have broken
-	changes []Lit   // every flip on this branch, in order
-	pins    []Lit   // those that this search added
-	open    []ranked
-	limits  Budget
-	steps   int // evaluations left
+	values      model.Row // these two are current for the rule last read
+	cells       []cell
+	pending     []int32 // rules that a change may have broken
+	changes     []Lit   // every flip on this branch, in order
+	pins        []Lit   // those that this search added
+	open        []ranked
+	supportLits []Lit
+	limits      Budget
+	steps       int // evaluations left
 }
 
 type ranked struct {
@@ -144,6 +145,9 @@ func (o *Oracle) suppose(param, value int) {
 
 func (o *Oracle) holds(r *rule) bool {
 	o.steps, o.ticks = o.steps-1, o.ticks+2*r.size
+	if r.table != nil {
+		return r.table.Allows(o.opaque.m, o.values)
+	}
 	return o.opaque.m.Holds(r.expr, o.values)
 }
 
@@ -172,12 +176,14 @@ func (o *Oracle) mend(row Witness, known int, changed bool) answer {
 			break
 		}
 	}
+	if r.table != nil {
+		return o.mendTable(row, known, r)
+	}
 	if !o.mayHold(r) {
 		return no
 	}
 	param, first := o.pick(row, r, changed)
 	lits, result := o.cnf.Values[param], no
-	changes, pins, pending := len(o.changes), len(o.pins), len(o.pending)
 	shift, stale := o.rand.Intn(len(lits)), true
 	for i := -1; i < len(lits); i++ {
 		v := first
@@ -196,17 +202,27 @@ func (o *Oracle) mend(row Witness, known int, changed bool) answer {
 		if o.cells[param].fixed, stale = true, false; !o.mayHold(r) {
 			continue
 		}
-		step := o.repair(row, lits[v:v+1], o.limits)
-		if o.steps -= o.limits.Conflicts - o.budget.Conflicts; step == yes {
-			o.note()
-			o.hold(row, lits[v])
-			if step = o.mend(row, known, len(o.changes) > changes); step == yes {
-				return yes
-			}
-			o.back(row, changes, pins)
-			o.pending, stale = o.pending[:pending], true
+		if result, stale = max(result, o.descend(row, known, lits[v:v+1])), true; result == yes {
+			break
 		}
-		result = max(result, step)
+	}
+	return result
+}
+
+// descend fixes some values and goes on mending. Unless it answers yes, it leaves the row as it was.
+func (o *Oracle) descend(row Witness, known int, lits []Lit) answer {
+	changes, pins, pending := len(o.changes), len(o.pins), len(o.pending)
+	result := o.repair(row, lits, o.limits)
+	if o.steps -= o.limits.Conflicts - o.budget.Conflicts; result != yes {
+		return result
+	}
+	o.note()
+	for _, l := range lits {
+		o.hold(row, l)
+	}
+	if result = o.mend(row, known, len(o.changes) > changes); result != yes {
+		o.back(row, changes, pins)
+		o.pending = o.pending[:pending]
 	}
 	return result
 }

@@ -18,6 +18,28 @@ type formula struct {
 	clauses []int32
 	units   []Lit // False stands for an empty clause
 	of      []literalIndex
+	runs    map[int32]bool // long lists of neighbouring variables, with none missing between but false ones
+}
+
+// The values of a parameter are neighbours in a witness, so from this many on it pays to read them a word at a time.
+const longRun = 32
+
+// isRun reports whether the literals are those of consecutive variables.
+func isRun(lits []Lit) bool {
+	for i, l := range lits {
+		if l != lits[0]&^1+Lit(2*i) {
+			return false
+		}
+	}
+	return true
+}
+
+// run returns the first and last literal of a list that is a run.
+func (f *formula) run(at int32) (first, last Lit, ok bool) {
+	if n := int32(f.arena[at]); n >= longRun && f.runs[at] {
+		return f.arena[at+1], f.arena[at+n], true
+	}
+	return 0, 0, false
 }
 
 type literalIndex struct {
@@ -42,7 +64,7 @@ func (f *formula) store(lits []Lit) int32 {
 
 // index builds the formula that is left of cnf when the settled literals are true.
 func index(cnf *flatten.CNF, settled []bool) *formula {
-	f := &formula{of: make([]literalIndex, 2*cnf.Vars+2)}
+	f := &formula{of: make([]literalIndex, 2*cnf.Vars+2), runs: map[int32]bool{}}
 	f.arena = make([]Lit, 0, len(cnf.Clauses.Lits)+cnf.Clauses.Len())
 	var open, pairs []Lit
 	unsettled := func(lits []Lit) (anyTrue bool) {
@@ -56,6 +78,13 @@ func index(cnf *flatten.CNF, settled []bool) *formula {
 		}
 		return anyTrue
 	}
+	store := func(whole []Lit) int32 {
+		at := f.store(open)
+		if len(open) >= longRun && isRun(whole) {
+			f.runs[at] = true
+		}
+		return at
+	}
 	for i := range cnf.Clauses.Len() {
 		switch satisfied := unsettled(cnf.Clauses.At(i)); {
 		case satisfied:
@@ -66,12 +95,12 @@ func index(cnf *flatten.CNF, settled []bool) *formula {
 		case len(open) == 2:
 			pairs = append(pairs, open...)
 		default:
-			f.clauses = append(f.clauses, f.store(open))
+			f.clauses = append(f.clauses, store(cnf.Clauses.At(i)))
 		}
 	}
 	for i := range cnf.AtMostOne.Len() {
 		if unsettled(cnf.AtMostOne.At(i)); len(open) > 1 {
-			at := f.store(open)
+			at := store(cnf.AtMostOne.At(i))
 			for _, l := range open {
 				f.of[l].rivals = append(f.of[l].rivals, at)
 			}
@@ -153,5 +182,5 @@ func (f *formula) fork() *formula {
 	for l := range f.of {
 		f.of[l].implies, f.of[l].weakens = slices.Clip(f.of[l].implies), slices.Clip(f.of[l].weakens)
 	}
-	return &formula{arena: f.arena, clauses: f.clauses, of: slices.Clone(f.of)}
+	return &formula{arena: f.arena, clauses: f.clauses, runs: f.runs, of: slices.Clone(f.of)}
 }

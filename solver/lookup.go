@@ -54,7 +54,7 @@ func isSmall(m *model.Model, part model.Part) bool {
 		values += len(m.Params[p].Values)
 	}
 	return len(part.Constraints) <= fewConstraints && values <= fewValues &&
-		!slices.ContainsFunc(part.Constraints, func(c int) bool { return isWide(m, m.Constraints[c].Expr) })
+		!slices.ContainsFunc(part.Constraints, func(c int) bool { return isOpaque(m, &m.Constraints[c]) })
 }
 
 // listing holds the minimum forbidden tuples of some groups.

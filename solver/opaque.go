@@ -26,6 +26,7 @@ var bitVectors = z3.Dialect{Options: "(set-logic QF_BV)", Check: "(check-sat)", 
 // A rule is one opaque constraint.
 type rule struct {
 	expr     *model.Expr
+	table    *table // if set, it is used in place of expr
 	params   []int
 	size     int64 // in nodes
 	values   int   // of all its parameters
@@ -54,18 +55,22 @@ type encoding struct {
 
 func newOpaque(ctx context.Context, m *model.Model, constraints []int, validity Validity) *opaque {
 	q := &opaque{m: m, mentions: make([][]int32, len(m.Params)), partOf: make([]*part, len(m.Params)), z3: z3.New(ctx, bitVectors)}
+	linked := m.With()
 	for i, c := range constraints {
-		r := rule{expr: m.Constraints[c].Expr, params: m.Constraints[c].Expr.Params()}
-		r.expr.Walk(func(*model.Expr) { r.size++ })
-		_, clauses := width(m, r.expr)
-		r.patience = int(min(200*clauses, mostPatience) / float64(r.size))
+		r := newRule(m, &m.Constraints[c])
+		if r.table != nil { // its condition leaves out an argument that makes no difference
+			linked.Constraints[c].Expr = model.Call(model.OpAnd, r.table.Rest)
+			for _, p := range r.params {
+				linked.Constraints[c].Expr.Args = append(linked.Constraints[c].Expr.Args, model.Is(p, 0))
+			}
+		}
 		for _, p := range r.params {
 			q.mentions[p] = append(q.mentions[p], int32(i))
 			r.values += len(m.Params[p].Values)
 		}
 		q.rules = append(q.rules, r)
 	}
-	for _, group := range m.Parts() {
+	for _, group := range linked.Parts() {
 		part := &part{Part: group, encoded: sync.OnceValues(func() (*encoding, error) { return encode(m.Only(group), validity) })}
 		for _, c := range group.Constraints {
 			if i, found := slices.BinarySearch(constraints, c); found {
@@ -80,6 +85,18 @@ func newOpaque(ctx context.Context, m *model.Model, constraints []int, validity 
 		}
 	}
 	return q
+}
+
+func newRule(m *model.Model, c *model.Constraint) rule {
+	if t := largeTable(c); t != nil {
+		params := append(slices.Clone(t.Args), t.Result)
+		return rule{table: newTable(m, t), params: params, size: int64(len(params)), patience: len(t.Cells) + mostPatience/100}
+	}
+	r := rule{expr: c.Expr, params: c.Expr.Params()}
+	r.expr.Walk(func(*model.Expr) { r.size++ })
+	_, clauses := width(m, r.expr)
+	r.patience = int(min(200*clauses, mostPatience) / float64(r.size))
+	return r
 }
 
 func encode(m *model.Model, validity Validity) (e *encoding, err error) {

@@ -230,7 +230,13 @@ func (w Witness) Toggle(changed []Lit) {
 
 // Value reads a parameter's value from a witness.
 func (o *Oracle) Value(row Witness, param int) int {
-	return slices.IndexFunc(o.cnf.Values[param], row.Holds)
+	lits := o.cnf.Values[param]
+	if len(lits) != 2 {
+		return int(row.next(lits[0], lits[len(lits)-1])-lits[0]) / 2
+	} else if row.Holds(lits[1]) {
+		return 1
+	}
+	return 0
 }
 
 // Complete returns a valid row that holds the fixed values. It keeps the values
@@ -260,7 +266,9 @@ func (o *Oracle) Complete(fixed model.Tuple, near model.Row) (model.Row, bool) {
 func (o *Oracle) Implied(l Lit, visit func([]Lit)) {
 	p := o.propagating()
 	mark := len(p.trail)
-	p.assume(l)
+	if p.assume(l); o.opaque != nil && o.setting[l].Param >= 0 {
+		o.excludeByTables(o.setting[l])
+	}
 	visit(p.trail[mark:])
 	p.retract(mark)
 }

@@ -26,8 +26,8 @@ type plan struct {
 
 func newPlan(ctx context.Context, m *model.Model, validity Validity) (p plan, err error) {
 	var left []int
-	for i, c := range m.Constraints {
-		if validity == WithZ3 || validity != WithMFT && isWide(m, c.Expr) {
+	for i := range m.Constraints {
+		if validity == WithZ3 || validity != WithMFT && isOpaque(m, &m.Constraints[i]) {
 			left = append(left, i)
 		}
 	}
@@ -52,7 +52,11 @@ func newPlan(ctx context.Context, m *model.Model, validity Validity) (p plan, er
 	if left != nil {
 		m = m.With()
 		for _, i := range left {
-			m.Constraints[i].Expr = model.Call(model.OpTrue)
+			c, rest := &m.Constraints[i], model.Call(model.OpTrue)
+			if t := largeTable(c); t != nil && validity != WithMFT {
+				rest = t.Rest
+			}
+			c.Expr = rest
 		}
 	}
 	if p.cnf, err = flatten.Model(m); err == nil && derived != nil {
@@ -61,8 +65,11 @@ func newPlan(ctx context.Context, m *model.Model, validity Validity) (p plan, er
 	return p, err
 }
 
-func isWide(m *model.Model, e *model.Expr) bool {
-	_, clauses := width(m, e)
+func isOpaque(m *model.Model, c *model.Constraint) bool {
+	if largeTable(c) != nil {
+		return true
+	}
+	_, clauses := width(m, c.Expr)
 	return clauses > mostFlattened
 }
 

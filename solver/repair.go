@@ -1,10 +1,16 @@
 package solver
 
-import "github.com/covary/covary/internal/rng"
+import (
+	"math/bits"
+
+	"github.com/covary/covary/internal/rng"
+)
 
 // Witness is a complete solution of the clauses, and so a valid row, in which
 // some variables are pinned. Variable v has its value in bit 2v and its pin in bit 2v+1.
 type Witness []uint64
+
+const valueBits = 0x5555555555555555
 
 // Holds reports whether l is true in the row.
 func (w Witness) Holds(l Lit) bool { return (w[l>>6]>>(l&62)^uint64(l))&1 != 0 }
@@ -15,13 +21,23 @@ func (w Witness) Pin(l Lit) { w[l>>6] |= 2 << (l & 62) }
 // Unpin releases every variable.
 func (w Witness) Unpin() {
 	for i := range w {
-		w[i] &= 0x5555555555555555
+		w[i] &= valueBits
 	}
 }
 
 func (w Witness) pinned(l Lit) bool { return w[l>>6]>>(l&62)&2 != 0 }
 
 func (w Witness) flip(l Lit) { w[l>>6] ^= 1 << (l & 62) }
+
+// next returns the first true one of the positive literals from l to last, or one past them.
+func (w Witness) next(l, last Lit) Lit {
+	for ; l <= last; l = l | 63 + 1 {
+		if word := w[l>>6] & valueBits >> (l & 63); word != 0 {
+			return l + Lit(bits.TrailingZeros64(word))
+		}
+	}
+	return l
+}
 
 // blame is the set of guesses that something depends on: bit d for the guess at
 // depth d, with the last bit shared by all deeper ones.
@@ -144,6 +160,16 @@ func (r *repairer) visit(l Lit) blame {
 	}
 	for _, at := range of.rivals {
 		r.ticks += int64(r.arena[at]) / 2
+		if first, last, ok := r.run(at); ok {
+			for m := row.next(first, last); m <= last; m = row.next(m+2, last) {
+				if m != l {
+					if conflict := r.demand(m.Not(), why); conflict != 0 {
+						return conflict
+					}
+				}
+			}
+			continue
+		}
 		for _, m := range r.list(at) {
 			if row.Holds(m) && m != l {
 				if conflict := r.demand(m.Not(), why); conflict != 0 {
@@ -171,6 +197,9 @@ func (r *repairer) visit(l Lit) blame {
 func (r *repairer) satisfied(clause int32) bool {
 	r.ticks += 2
 	row := r.row
+	if first, last, ok := r.run(clause); ok {
+		return row.next(first, last) <= last
+	}
 	for _, l := range r.list(clause) {
 		if row.Holds(l) {
 			return true

@@ -18,7 +18,9 @@ func (s *Space) number(candidates []candidate, goals []model.Goal) {
 	}
 	for _, c := range candidates {
 		for _, implied := range c.implied {
-			conflicts[c.param] = max(conflicts[c.param], len(implied))
+			if s.Oracle.Constrained(c.param) {
+				conflicts[c.param] = max(conflicts[c.param], 1+len(implied))
+			}
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int {

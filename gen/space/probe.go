@@ -32,14 +32,14 @@ func (s *Space) lit(param int, value uint16) solver.Lit {
 func (s *Space) probe(candidates []candidate) []candidate {
 	type probed struct{ size, candidate, value int32 }
 	var (
-		earlier     = make([]probed, s.Oracle.Literals()) // of the two-valued candidates that are kept
-		isCandidate = make([]bool, s.Oracle.Literals())
-		kept        []candidate
-		slab        []solver.Lit
+		earlier = make([]probed, s.Oracle.Literals()) // of the two-valued candidates that are kept
+		ownerOf = make([]int32, s.Oracle.Literals())  // one more than the candidate's parameter
+		kept    []candidate
+		slab    []solver.Lit
 	)
 	for _, c := range candidates {
 		for _, v := range c.values {
-			isCandidate[s.lit(c.param, v)] = true
+			ownerOf[s.lit(c.param, v)] = int32(c.param) + 1
 		}
 	}
 next:
@@ -63,7 +63,7 @@ next:
 						same = earlier[l]
 						return
 					}
-					if isCandidate[l.Not()] {
+					if owner := ownerOf[l.Not()]; owner > 0 && owner != int32(c.param)+1 {
 						slab = append(slab, l.Not())
 					}
 				}

@@ -205,7 +205,7 @@ func (r *reader) finishDependents() error {
 		}
 	}
 	for _, t := range r.tables {
-		r.requireTable(t, applies[t.Param])
+		m.Constraints = append(m.Constraints, t.Constraint(m, applies[t.Param]))
 	}
 	var facts []*model.Expr
 	for _, c := range m.Constraints {
@@ -224,32 +224,15 @@ func (r *reader) finishDependents() error {
 	return r.readColumns()
 }
 
-func (r *reader) implicit(e *model.Expr, words string, pos model.Pos) {
-	r.Model.Constraints = append(r.Model.Constraints, model.Constraint{Expr: e, Text: words, Pos: pos, Origin: model.Implicit})
-}
-
 func (r *reader) requireCondition(p int, applies *model.Expr, written text.Span) {
 	param, op := &r.Model.Params[p], model.OpIff
 	if slices.ContainsFunc(r.computed, func(c computed) bool { return c.param == p }) {
 		op = model.OpImplies // its table says the rest
 	}
 	e := model.Call(op, model.Not(applies), model.Is(p, param.Inapplicable()))
-	r.implicit(e, param.Name+" applies when "+written.Text, r.Source.Pos(written.Offset))
-}
-
-func (r *reader) requireTable(t *function.Table, applies *model.Expr) {
-	param, e := &r.Model.Params[t.Param], t.Condition(r.Model)
-	if applies != nil {
-		e = model.Call(model.OpImplies, applies, e)
-	}
-	// A negative test may put an invalid value in the place of the computed ones.
-	choices := []*model.Expr{e}
-	for v := range param.Values {
-		if param.Values[v].Role == model.Invalid {
-			choices = append(choices, model.Is(t.Param, v))
-		}
-	}
-	r.implicit(expr.AnyOf(choices), t.Describe(r.Model), t.Calls[0].Pos)
+	r.Model.Constraints = append(r.Model.Constraints, model.Constraint{
+		Expr: e, Text: param.Name + " applies when " + written.Text, Pos: r.Source.Pos(written.Offset), Origin: model.Implicit,
+	})
 }
 
 // readColumns reads the lines of [Substitution], whose calls may refer to each other's columns.

@@ -2,34 +2,32 @@ package function
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/covary/covary/lang/expr"
 	"github.com/covary/covary/model"
 )
 
-// Condition says that the parameter has a value that the table allows. All
-// parameters must be finished.
-//
-// The table is reduced to a decision diagram, from the last argument up: values
-// of an argument that lead to the same results share one branch, and an argument
-// is left out where it makes no difference.
+// Condition says that the parameter has a value that the table allows. All parameters must be finished.
 func (t *Table) Condition(m *model.Model) *model.Expr {
-	nodes := make([]*model.Expr, len(t.sets.lists))
+	leaves := make([]*model.Expr, len(t.sets.lists))
 	for i, set := range t.sets.lists {
-		nodes[i] = Among(m, t.Param, set)
-		nodes[i].Shared = nodes[i].Op != model.OpTrue
+		leaves[i] = Among(m, t.Param, set)
 	}
-	cells := t.cells
+	return model.Call(model.OpAnd, append(t.impossiblePairs(m), t.diagram(m, t.cells, leaves))...)
+}
+
+// diagram says that the leaf for the arguments' cell holds. It works from the last
+// argument up: values of an argument that lead to the same leaves share one branch,
+// and an argument is left out where it makes no difference.
+func (t *Table) diagram(m *model.Model, cells []int32, nodes []*model.Expr) *model.Expr {
+	for _, leaf := range nodes {
+		leaf.Shared = leaf.Op != model.OpTrue
+	}
 	for i, a := range slices.Backward(t.args) {
 		var fans interned[int32]
 		above := make([]int32, 0, len(cells)/len(t.domains[i]))
 		for fan := range slices.Chunk(cells, len(t.domains[i])) {
-			if !slices.ContainsFunc(fan, func(cell int32) bool { return cell != failed }) {
-				above = append(above, failed)
-			} else {
-				above = append(above, fans.id(fan))
-			}
+			above = append(above, fans.id(fan))
 		}
 		b := brancher{model: m, param: a, domain: t.domains[i], below: nodes}
 		cells, nodes = above, make([]*model.Expr, len(fans.lists))
@@ -37,23 +35,18 @@ func (t *Table) Condition(m *model.Model) *model.Expr {
 			nodes[id] = b.node(fan)
 		}
 	}
-	return model.Call(model.OpAnd, append(t.impossiblePairs(m), nodes[cells[0]])...)
+	return nodes[cells[0]]
 }
 
 // impossiblePairs says which values of each argument never lead to a result. That follows
 // from the diagram, but a solver would have to search through the other arguments for it.
 func (t *Table) impossiblePairs(m *model.Model) (rules []*model.Expr) {
 	const mostPairs = 1 << 20
-	param, width, work := &m.Params[t.Param], 0, 0
+	param, width := &m.Params[t.Param], 0
 	for _, d := range t.domains {
 		width += len(d)
 	}
-	for _, cell := range t.cells {
-		if cell != failed {
-			work += len(t.sets.lists[cell])
-		}
-	}
-	if len(t.args) < 2 || width*len(param.Values) > mostPairs || work > model.MaxExpansion {
+	if len(t.args) < 2 || width*len(param.Values) > mostPairs || t.supports() > model.MaxExpansion {
 		return nil
 	}
 	stride := len(t.cells)
@@ -62,9 +55,6 @@ func (t *Table) impossiblePairs(m *model.Model) (rules []*model.Expr) {
 		stride /= n
 		met := make([]bool, len(param.Values)*n)
 		for at, cell := range t.cells {
-			if cell == failed {
-				continue
-			}
 			for _, v := range t.sets.lists[cell] {
 				met[position(param, v)*n+at/stride%n] = true
 			}
@@ -95,14 +85,11 @@ type brancher struct {
 	guards []*model.Expr // for each group of values
 }
 
-// node takes the node below for each value. A failed combination is never part of a valid row, so it needs no branch.
+// node takes the node below for each value.
 func (b *brancher) node(fan []int32) *model.Expr {
 	var targets []int32
 	values := map[int32][]int{}
 	for i, target := range fan {
-		if target == failed {
-			continue
-		}
 		if values[target] == nil {
 			targets = append(targets, target)
 		}
@@ -132,13 +119,4 @@ func Among(m *model.Model, p int, values []int) *model.Expr {
 		choices[i] = model.Is(p, position(&m.Params[p], v))
 	}
 	return expr.AnyOf(choices)
-}
-
-// Describe words the table's condition for messages.
-func (t *Table) Describe(m *model.Model) string {
-	calls := make([]string, len(t.Calls))
-	for i, c := range t.Calls {
-		calls[i] = c.Text
-	}
-	return m.Params[t.Param].Name + " follows from " + strings.Join(calls, " and ")
 }

@@ -31,6 +31,15 @@ func mustRead(t *testing.T, source string) *model.Model {
 // allowed lists the valid rows, substitutions included, sorted.
 func allowed(t *testing.T, m *model.Model) string {
 	t.Helper()
+	for _, row := range modeltest.AllRows(m) {
+		for _, c := range m.Constraints {
+			if m.Meets(&c, row) != m.Holds(c.Expr, row) {
+				t.Fatalf("%s: the table and the diagram differ on %v", c.Text, row)
+			} else if !m.Holds(c.Expr, row) {
+				break
+			}
+		}
+	}
 	var rows []string
 	for _, row := range modeltest.ValidRows(m) {
 		var cells []string
@@ -79,6 +88,7 @@ func TestMeanings(t *testing.T) {
 		"a (enum): 1\nb (bool)\nc: show(a, b), \"f(2)\"":                                                `1,false,"1"False 1,false,f(2) 1,true,"1"True 1,true,f(2)`,
 		"a (int): 0, 2\nb: per(a)\n[Constraint]\na != 0":                                                "2,3",
 		"a (int): 0, 2\nb: per(a)\n[Condition]\nb: a > 0":                                               "0,N/A 2,3",
+		"a (int): 1, 2, 3\nb: odd_only(a)\n[Condition]\nb: a > 1":                                       "1,N/A 2,N/A 3,3",
 		"a (int): 2 ; 0\nb (int): per(a) ; -1":                                                          "0,-1 0,N/A 2,-1 2,3",
 		"a (int): 1, 2\nb (bool)\n[Condition]\nb: a = 2\n[Constraint]\na < 2|b":                         "1,N/A 2,true",
 		"a (bool)\nb (int): 1\nc: x\n[Condition]\nb: a\nc: b > 0":                                       "false,N/A,N/A true,1,x",
@@ -182,6 +192,46 @@ func TestDiagramAllowsExactlyTheTable(t *testing.T) {
 			for _, row := range modeltest.AllRows(form) {
 				if (err == nil && oracle.Possible(row.Settings())) != (form.Broken(row) < 0) {
 					t.Fatalf("seed %d: the clauses misjudge %v (%v)", seed, row, err)
+				}
+			}
+		}
+	}
+}
+
+// Tables this large are searched, not flattened.
+func TestOracleAgreesOnLargeTables(t *testing.T) {
+	for seed := range 24 {
+		r := rng.Rand(seed)
+		pick := func(s ...string) string { return s[r.Intn(len(s))] }
+		m := mustRead(t, fmt.Sprintf("[Parameter]\na: 0..33\nb: 0..5\nc: 0..5\nr: f(a, b, c)\ns: g(r, a, c)\n[Constraint]\n%s\n%s\n[Function]\ndef f(a, b, c): return %s\ndef g(r, a, c): return %s",
+			pick("a != 7", "a > b", "r = 2 => c = 1", "r + s != 3", "a + b + c < 20"), pick("", "[Condition]\nr: b != 2"),
+			pick("(a * b + c) % 5", "a // 8", "[b % 3, a * c % 5]", "None if a % 4 == b else (a + c) % 5"),
+			pick("(r or 0) * c % 3", "(a + (r or 0)) // 20")))
+		valid := modeltest.ValidRows(m)
+		oracle, err := solver.New(t.Context(), m, solver.Options{})
+		if err != nil || oracle.CNF() != nil {
+			t.Fatalf("seed %d: flattened, or %v", seed, err)
+		}
+		possible := func(tuple ...model.Setting) bool {
+			return slices.ContainsFunc(valid, func(row model.Row) bool { return row.Holds(tuple) })
+		}
+		for range 100 {
+			var tuple model.Tuple
+			for p := range m.Params {
+				if r.Intn(5) < 3 {
+					tuple = append(tuple, model.Setting{Param: p, Value: r.Intn(len(m.Params[p].Values))})
+				}
+			}
+			row, ok := oracle.Complete(tuple, valid[r.Intn(len(valid))])
+			if ok != possible(tuple...) || oracle.Possible(tuple) != ok || ok && (m.Broken(row) >= 0 || !row.Holds(tuple)) {
+				t.Fatalf("seed %d: %s was completed to %v", seed, m.Describe(tuple), row)
+			}
+			if len(tuple) == 0 || !oracle.Live(tuple[0]) {
+				continue
+			}
+			for _, s := range oracle.Excludes(tuple[0]) {
+				if possible(tuple[0], s) {
+					t.Fatalf("seed %d: %v does not exclude %v", seed, tuple[0], s)
 				}
 			}
 		}

@@ -29,9 +29,6 @@ type Table struct {
 	failures []failure
 }
 
-// failed is the cell of a combination for which a call failed.
-const failed = -1
-
 type failure struct {
 	cell int
 	err  error
@@ -122,7 +119,8 @@ func (e *Evaluator) fill(t *Table, fixed []int) error {
 			set, err = e.appendResults(set, t.Param, t.Calls[i], row)
 		}
 		if _, isFault := errors.AsType[*model.Diagnostic](err); isFault {
-			t.cells[cell], t.failures = failed, append(t.failures, failure{cell, err})
+			// No valid row will have this combination, so any result will do: it keeps the first.
+			t.failures = append(t.failures, failure{cell, err})
 			continue
 		} else if err != nil {
 			return err
