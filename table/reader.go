@@ -1,6 +1,7 @@
 package table
 
 import (
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -43,7 +44,7 @@ type Reader struct {
 	ragged  bool  // a row may leave out its last cells
 	blanks  bool  // a row of empty cells is a test
 	columns map[string]int
-	file    *os.File // nil for a stream or a folder
+	closers []func() error
 }
 
 // Line is a line of a file.
@@ -78,7 +79,7 @@ func Open(path string, opts ReadOptions) (*Reader, error) {
 		f.Close()
 		return nil, err
 	}
-	r.file = f
+	r.closers = append(r.closers, f.Close)
 	return r, nil
 }
 
@@ -86,6 +87,7 @@ func Open(path string, opts ReadOptions) (*Reader, error) {
 func NewReader(name string, stream io.Reader, opts ReadOptions) (*Reader, error) {
 	r := newReader(name, opts)
 	if err := r.detect(stream); err != nil {
+		r.Close()
 		return nil, err
 	}
 	return r, nil
@@ -102,12 +104,13 @@ func newReader(name string, opts ReadOptions) *Reader {
 	return r
 }
 
-// Close closes the file that Open opened. It does not close a stream given to NewReader.
-func (r *Reader) Close() error {
-	if r.file == nil {
-		return nil
+// Close releases what the reader holds. It does not close a stream given to NewReader.
+func (r *Reader) Close() (err error) {
+	for _, release := range r.closers {
+		err = errors.Join(err, release())
 	}
-	return r.file.Close()
+	r.closers = nil
+	return err
 }
 
 // Next returns the next row, with a cell for each column of Header, or io.EOF.

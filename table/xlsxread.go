@@ -1,35 +1,31 @@
 package table
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
+	"archive/zip"
+	"bytes"
 	"io"
-	"math"
+	"path"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/covary/covary/internal/xmltree"
+	"github.com/thedatashed/xlsxreader"
+
+	"github.com/covary/covary/internal/memory"
+	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/model"
 )
 
 // readWorkbook reads the sheet with the best header: with a model, the first that names most parameters.
 func (r *Reader) readWorkbook(stream io.Reader) error {
-	book, err := openWorkbook(r.Name, stream)
-	if err == errNoWorkbook {
-		return &model.Diagnostic{Pos: r.HeaderPos, Message: err.Error(), Hint: "save it as xlsx or CSV, or unpack it"}
-	} else if err != nil {
-		return r.damaged(err)
+	book, err := r.openWorkbook(stream)
+	if err != nil {
+		return err
 	}
 	var best source
 	chosen, bestScore, tables := "", 0, 0
-	for _, sheet := range book.sheets {
-		content, err := book.open(sheet.part, 0)
-		if err != nil {
-			return r.damaged(err)
-		}
-		next := r.sheetRows(book, xmltree.NewStream(content))
+	for _, name := range book.Sheets {
+		next := r.sheetRows(book, name)
 		records, err := peek(next)
 		at, score := r.findHeader(records)
 		if at < 0 && err != nil && err != io.EOF {
@@ -38,7 +34,7 @@ func (r *Reader) readWorkbook(stream io.Reader) error {
 			continue
 		}
 		if tables++; best == nil || score > max(bestScore, model.MaxParams) {
-			best, chosen, bestScore = replay(records, err, next), sheet.name, score
+			best, chosen, bestScore = replay(records, err, next), name, score
 		}
 	}
 	if best == nil {
@@ -51,156 +47,114 @@ func (r *Reader) readWorkbook(stream io.Reader) error {
 	return r.start(best)
 }
 
-// damaged drops a fault's place in the XML, which means nothing to a workbook's user.
-func (r *Reader) damaged(err error) error {
-	if d, ok := errors.AsType[*model.Diagnostic](err); ok {
-		err = errors.New(d.Message)
-	} else if limit, ok := errors.AsType[*model.LimitError](err); ok {
-		limit.Pos = model.Pos{File: r.Name}
-	}
-	return unreadable(r.Name, err)
+type workbook struct {
+	*xlsxreader.XlsxFile
+	from1904 bool
 }
 
-// sheetRows returns the rows that have a cell with a value.
-func (r *Reader) sheetRows(book *workbook, d *xmltree.Decoder) source {
-	_, hasRoot := d.Child()
-	if !hasRoot {
-		d.Failf(0, "a sheet has no content")
+func (r *Reader) openWorkbook(stream io.Reader) (*workbook, error) {
+	data, err := text.ReadAll(r.Name, stream)
+	if err != nil {
+		return nil, unreadable(r.Name, err)
 	}
-	inRows, pos := enter(d, "sheetData"), model.Pos{File: r.Name}
-	inRoot := inRows
-	var cells []string
-	return func() (record, error) {
-		for inRows = inRows && enter(d, "row"); inRows; inRows = enter(d, "row") {
-			number, _ := d.Attr("r")
-			line, _ := strconv.ParseInt(number.Value, 10, 32)
-			pos.Line = max(pos.Line+1, int32(line))
-			if cells = book.row(d, cells[:0]); len(cells) > 0 && d.Err() == nil {
-				return record{cells: cells, pos: pos}, nil
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, unreadable(r.Name, err)
+	}
+	room := uint64(model.MaxWorkbookBytes)
+	for _, part := range archive.File {
+		if part.UncompressedSize64 > room {
+			return nil, model.Limitf(r.HeaderPos, "the workbook unpacks to more than %d MiB; save it as CSV", model.MaxWorkbookBytes>>20)
+		}
+		room -= part.UncompressedSize64
+	}
+	unpacked := int(model.MaxWorkbookBytes - room)
+	// A cell that refers to a string takes more than 16 bytes.
+	in := inspection{mostStrings: unpacked/16 + 1<<20}
+	for _, part := range archive.File {
+		if path.Base(part.Name) == "sharedStrings.xml" {
+			if err := memory.Check(4*float64(part.UncompressedSize64), "save the sheet as CSV"); err != nil {
+				return nil, err
 			}
 		}
-		if inRoot {
-			d.Skip()
-			inRoot = false
+		if err := in.part(part); err == errUnusual {
+			return nil, &model.Diagnostic{Pos: r.HeaderPos, Message: err.Error(), Hint: "open it in a spreadsheet program, and save it again"}
+		} else if err != nil {
+			return nil, unreadable(r.Name, err)
 		}
-		if err := d.Close(); err != nil { // which also tests the checksum
-			return record{}, r.damaged(err)
+	}
+	file, err := xlsxreader.NewReaderZip(archive)
+	if err != nil {
+		return nil, &model.Diagnostic{Pos: r.HeaderPos, Message: "this archive is not an xlsx workbook", Hint: "save it as xlsx or CSV, or unpack it"}
+	}
+	return &workbook{file, in.from1904}, nil
+}
+
+func (r *Reader) sheetRows(book *workbook, name string) source {
+	rows := book.ReadRows(name)
+	r.closers = append(r.closers, func() error {
+		go func() { // the sender ends only at the end of the sheet
+			for range rows {
+			}
+		}()
+		return nil
+	})
+	var cells []string
+	return func() (record, error) {
+		row, more := <-rows
+		pos := model.Pos{File: r.Name, Line: int32(row.Index)}
+		switch {
+		case !more:
+			return record{}, io.EOF
+		case row.Error != nil:
+			return record{}, model.Errorf(pos, "cannot read this row of the sheet %q: %v", name, row.Error)
 		}
-		return record{}, io.EOF
+		cells = cells[:0]
+		for _, cell := range row.Cells {
+			if len(cell.Column) > len("XFD") {
+				return record{}, model.Errorf(pos, "a workbook has no column %s", cell.Column)
+			}
+			for len(cells) < cell.ColumnIndex() {
+				cells = append(cells, "")
+			}
+			cells = append(cells, book.shown(cell))
+		}
+		return record{cells: cells, pos: pos}, nil
 	}
 }
 
-// row appends the cells of the row just entered. One without an address follows the one before.
-func (b *workbook) row(d *xmltree.Decoder, cells []string) []string {
-	for column := 0; enter(d, "c"); column++ {
-		if address, ok := d.Attr("r"); ok {
-			column = columnOf(address.Value)
+// shown returns a cell as a spreadsheet shows it: 0.1 is stored as 0.10000000000000001.
+func (b *workbook) shown(cell xlsxreader.Cell) string {
+	switch cell.Type {
+	case xlsxreader.TypeBoolean:
+		return strconv.FormatBool(cell.Value == "1" || cell.Value == "true")
+	case xlsxreader.TypeDateTime:
+		for _, layout := range [...]string{time.DateOnly, time.RFC3339} {
+			if at, err := time.Parse(layout, cell.Value); err == nil {
+				return b.moment(at)
+			}
 		}
-		if column < len(cells) || column >= model.MaxSheetColumns {
-			d.Failf(0, "a cell is out of its place")
-		} else if cell, filled := b.cell(d); cell != "" || filled && column == 0 { // a test may be all empty texts
-			cells = append(append(cells, make([]string, column-len(cells))...), cell)
+	case xlsxreader.TypeNumerical:
+		if _, err := strconv.ParseInt(cell.Value, 10, 64); err == nil {
+			break
+		}
+		if x, err := strconv.ParseFloat(cell.Value, 64); err == nil {
+			return strconv.FormatFloat(x, 'f', -1, 64)
 		}
 	}
-	return cells
+	return unescapeSheetText(cell.Value)
 }
 
-// columnOf returns the column of an address such as AB12, from 0.
-func columnOf(address string) int {
-	column := 0
-	for i := 0; i < len(address) && address[i] >= 'A' && column <= model.MaxSheetColumns; i++ {
-		column = 26*column + int(address[i]&31)
+// moment mends a date or time as the library gives it: cut down to the second, and counted from 1900.
+func (b *workbook) moment(at time.Time) string {
+	if at.Second() == 59 {
+		at = at.Add(time.Second)
 	}
-	return column - 1
-}
-
-// cell reads the cell just entered, as a spreadsheet shows it.
-func (b *workbook) cell(d *xmltree.Decoder) (value string, filled bool) {
-	kind, _ := d.Attr("t")
-	style, _ := d.Attr("s")
-	for tag, ok := d.Child(); ok; tag, ok = d.Child() {
-		switch localName(tag) {
-		case "v":
-			value, filled = unescapeSheetText(d.Text()), true
-		case "is":
-			value, filled = richText(d), true
-		default:
-			d.Skip()
-		}
-	}
-	switch {
-	case value == "":
-	case kind.Value == "b":
-		value = strconv.FormatBool(value == "1" || value == "true")
-	case kind.Value == "s":
-		n, err := strconv.Atoi(value)
-		if err != nil || n < 0 || n >= len(b.strings) {
-			d.Fail(fmt.Errorf("a cell refers to string number %.20s", value))
-			return "", false
-		}
-		value = b.strings[n]
-	case cmp.Or(kind.Value, "n") == "n":
-		value = b.number(value, style.Value)
-	}
-	return value, filled
-}
-
-// number undoes the way that numbers are stored: 0.1 as 0.10000000000000001, and a date as a count of days.
-func (b *workbook) number(stored, style string) string {
-	n, _ := strconv.ParseUint(cmp.Or(style, "0"), 10, 31)
-	isDate := int(n) < len(b.dates) && b.dates[n]
-	if !isDate && !strings.ContainsAny(stored, ".eE") {
-		return stored
-	}
-	x, err := strconv.ParseFloat(stored, 64)
-	const lastDay = 2_958_466 // of the year 9999
-	switch {
-	case err != nil:
-		return stored
-	case !isDate || !(0 <= x && x < lastDay):
-		return strconv.FormatFloat(x, 'f', -1, 64)
-	}
-	epoch := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
-	if b.from1904 {
-		epoch = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
-	}
-	switch at := time.Unix(epoch.Unix()+int64(math.Round(x*24*60*60)), 0).UTC(); {
-	case x < 1:
+	if at.Year() < 1900 {
 		return strings.TrimSuffix(at.Format(time.TimeOnly), ":00")
-	case x == math.Trunc(x):
-		return at.Format(time.DateOnly)
-	default:
-		return at.Format(time.RFC3339)
 	}
-}
-
-// richText joins the runs of the string just entered, without its guides to pronunciation.
-func richText(d *xmltree.Decoder) string {
-	var whole strings.Builder
-	for depth := 1; depth > 0; {
-		switch tag, ok := d.Child(); {
-		case !ok:
-			depth--
-		case localName(tag) == "t":
-			whole.WriteString(unescapeSheetText(d.Text()))
-		case localName(tag) == "r":
-			depth++
-		default:
-			d.Skip()
-		}
+	if b.from1904 {
+		at = at.AddDate(0, 0, 1462)
 	}
-	return whole.String()
+	return strings.TrimSuffix(at.Format(time.RFC3339), "T00:00:00Z")
 }
-
-// enter goes into the next child with this name, or else leaves the current element.
-func enter(d *xmltree.Decoder, name string) bool {
-	for {
-		tag, ok := d.Child()
-		if !ok || localName(tag) == name {
-			return ok
-		}
-		d.Skip()
-	}
-}
-
-func localName(tag xmltree.Tag) string { return tag.Name[strings.IndexByte(tag.Name, ':')+1:] }

@@ -4,7 +4,6 @@
 package xmltree
 
 import (
-	"bufio"
 	stdxml "encoding/xml"
 	"strings"
 
@@ -31,27 +30,20 @@ type Attr struct {
 // Skip, or a Child that reports false leaves it. After the first fault every
 // call finds nothing, so callers need check only Close.
 type Decoder struct {
-	src    *text.Source
-	input  *parse.Input
-	lexer  *xml.Lexer
-	pieces *bufio.Scanner // the rest of a stream; nil for a whole document
-	open   []Tag
-	attrs  []Attr
-	empty  bool // the innermost element was written <so/>
-	err    error
+	src   *text.Source
+	input *parse.Input
+	lexer *xml.Lexer
+	open  []Tag
+	attrs []Attr
+	empty bool // the innermost element was written <so/>
+	err   error
 }
 
 // NewDecoder starts before the root element.
 func NewDecoder(src *text.Source) *Decoder {
-	d := new(Decoder)
-	d.start(src)
-	return d
-}
-
-func (d *Decoder) start(src *text.Source) {
 	// The lexer writes to its input, and wants room for a final NUL.
-	d.src, d.input = src, parse.NewInputBytes(append(make([]byte, 0, len(src.Text)+1), src.Text...))
-	d.lexer = xml.NewLexer(d.input)
+	input := parse.NewInputBytes(append(make([]byte, 0, len(src.Text)+1), src.Text...))
+	return &Decoder{src: src, input: input, lexer: xml.NewLexer(input)}
 }
 
 // RootName returns the name of the root element, or "" if content is not XML.
@@ -81,9 +73,6 @@ func (d *Decoder) Failf(offset int, format string, args ...any) {
 		d.err = d.src.Errorf(offset, format, args...)
 	}
 }
-
-// Err returns the first fault so far.
-func (d *Decoder) Err() error { return d.err }
 
 // Close, called after leaving the root, checks that nothing follows and returns the first fault.
 func (d *Decoder) Close() error {
@@ -162,9 +151,6 @@ func (d *Decoder) next() (xml.TokenType, text.Span) {
 			d.leave(Tag{d.lexed(offset + len("</")).Text, offset})
 			return kind, text.Span{}
 		case xml.ErrorToken:
-			if d.refill() {
-				continue
-			}
 			if len(d.open) > 0 {
 				last := d.open[len(d.open)-1]
 				d.Failf(last.Offset, "the file ends before this <%s> is closed", last.Name)
