@@ -189,7 +189,7 @@ func (b *builder) nest(component int, rows []model.Row, supplies []supply) (suit
 	}
 	var valid []model.Row
 	for _, row := range rows {
-		if own := row[:len(n.Model.Params)]; isNegative(n.Model, own) {
+		if own := row[:len(n.Model.Params)]; n.Model.IsNegative(own) {
 			b.negative = append(b.negative, b.element(component, own, nil))
 		} else {
 			valid, suite = append(valid, row), append(suite, fill(row))
@@ -212,10 +212,4 @@ func (b *builder) nest(component int, rows []model.Row, supplies []supply) (suit
 		suite, start = append(suite, fill(valid[best])), best
 	}
 	return suite
-}
-
-func isNegative(m *model.Model, row model.Row) bool {
-	return slices.ContainsFunc(row.Settings(), func(s model.Setting) bool {
-		return m.Params[s.Param].Values[s.Value].Role == model.Invalid
-	})
 }

@@ -6,18 +6,19 @@ import (
 	"slices"
 
 	"github.com/covary/covary/gen/blank"
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver"
 )
 
 // graph is the components, with the children that their constraints allow.
 type graph struct {
-	ctx       context.Context
-	model     *model.Model
-	nodes     []node
-	made      int // places for children so far
-	footprint footprint
-	err       error // the first; elements made after it mean nothing
+	ctx   context.Context
+	model *model.Model
+	nodes []node
+	made  int          // places for children so far
+	room  memory.Gauge // of the elements
+	err   error        // the first; elements made after it mean nothing
 }
 
 type node struct {
@@ -205,10 +206,16 @@ func (g *graph) element(component int, row model.Row, choose func(child, i int) 
 			g.err = tooLarge(n.Pos)
 		}
 	}
-	if g.err = cmp.Or(g.err, g.footprint.add(&n.Component, fewerElements), g.ctx.Err()); g.err == nil && n.Model.Substitutions != nil {
+	if g.err = cmp.Or(g.err, g.room.Add(footprint(&n.Component), fewerElements), g.ctx.Err()); g.err == nil && n.Model.Substitutions != nil {
 		e.Cells, g.err = n.Model.Substitutions.Eval(row)
 	}
 	return e
+}
+
+// footprint estimates the memory of an element, which can be a hundred times its text.
+func footprint(c *model.Component) float64 {
+	const anyElement, eachParam, eachChild = 400, 4, 48 // the first with its place in a census, and slack for the collector
+	return float64(anyElement + eachParam*len(c.Model.Params) + eachChild*len(c.Children))
 }
 
 const fewerElements = "lower the numbers of children or the strength, or integrate one-way"

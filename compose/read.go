@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/table"
@@ -41,7 +42,7 @@ type reader struct {
 	childAt    [][]int
 	matchers   []*table.Matcher
 	count      int // of the elements so far
-	footprint  footprint
+	room       memory.Gauge
 }
 
 // Read reads what Write writes, for a structured model. The name appears in messages.
@@ -99,7 +100,7 @@ func (r *reader) element(component int) (*Element, error) {
 	if r.count++; r.count > model.MaxElements {
 		return nil, model.Limitf(r.pos(), "the tests hold more than %d elements; split the suite", model.MaxElements)
 	}
-	if err := r.footprint.add(c, "split the suite"); err != nil {
+	if err := r.room.Add(footprint(c), "split the suite"); err != nil {
 		return nil, err
 	}
 	e := &Element{Component: component, Row: model.FreeRow(len(c.Model.Params)), Children: make([][]*Element, len(c.Children)), Pos: r.pos()}

@@ -76,11 +76,7 @@ func (c Case) Bool(name string) bool {
 }
 
 // Negative reports whether the row holds an invalid value, which the code under test should reject.
-func (c Case) Negative() bool {
-	return slices.ContainsFunc(c.Row.Settings(), func(s covary.Setting) bool {
-		return c.Model.Params[s.Param].Values[s.Value].Role == model.Invalid
-	})
-}
+func (c Case) Negative() bool { return c.Model.IsNegative(c.Row) }
 
 // String names the subtest, as in "codec=gzip,level=9". A slash would start another level, so it becomes "_".
 func (c Case) String() string {

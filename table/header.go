@@ -107,10 +107,10 @@ func (r *Reader) start(next source) error {
 		return r.checkWidth()
 	}
 	r.source = replay(records[at+1:], err, next)
-	if r.isSample(records[at+1:]) {
-		r.readSample()
+	if numbers := r.sampleColumn(records[at+1:]); numbers >= 0 {
+		r.readSample(numbers)
 	} else if len(r.Header) > 1 && r.Header[0] == actsNumberColumn && (!r.knows(actsNumberColumn) || slices.Contains(r.Header[1:], actsNumberColumn)) {
-		r.dropFirstColumn()
+		r.dropColumn(0)
 	}
 	return r.checkWidth()
 }
@@ -134,12 +134,13 @@ func (r *Reader) positionalNames(n int) []string {
 }
 
 // dropFirstColumn passes over another tool's row numbers.
-func (r *Reader) dropFirstColumn() {
+func (r *Reader) dropColumn(column int) {
 	next := r.source
-	r.Header = r.Header[1:]
+	r.Header = slices.Concat(r.Header[:column], r.Header[column+1:])
 	r.source = func() (record, error) {
 		row, err := next()
-		if err == nil && len(row.cells) > 1 {
+		if err == nil && len(row.cells) > max(column, 1) {
+			copy(row.cells[1:], row.cells[:column])
 			row.cells, row.sliced = row.cells[1:], false
 		}
 		return row, err

@@ -39,10 +39,10 @@ type Reader struct {
 	source  source
 	current record
 	rows    int
-	held    int64 // an estimate of the bytes that the rows so far take
-	log     bool  // the rows are the requests of an access log
-	ragged  bool  // a row may leave out its last cells
-	blanks  bool  // a row of empty cells is a test
+	held    memory.Gauge // of the rows so far
+	log     bool         // the rows are the requests of an access log
+	ragged  bool         // a row may leave out its last cells
+	blanks  bool         // a row of empty cells is a test
 	columns map[string]int
 	closers []func() error
 }
@@ -146,15 +146,8 @@ func (r *Reader) width() int {
 	return len(r.Header)
 }
 
-// hold counts bytes that are kept for the rows, and asks now and then whether there is room for them.
-func (r *Reader) hold(bytes int) error {
-	const every = 1 << 23
-	before := r.held
-	if r.held += int64(bytes); r.held/every == before/every {
-		return nil
-	}
-	return memory.Check(float64(r.held), "split the suite")
-}
+// hold counts bytes that are kept for the rows.
+func (r *Reader) hold(bytes int) error { return r.held.Add(float64(bytes), "split the suite") }
 
 func (r *Reader) skips(row record) bool {
 	switch {

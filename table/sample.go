@@ -20,18 +20,26 @@ func sample(s Suite) layout {
 	return l
 }
 
-// isSample tells FeatureIDE's CSV from a table that happens to start with the same name.
-func (r *Reader) isSample(rows []record) bool {
-	if len(r.Header) < 2 || !strings.EqualFold(strings.TrimSpace(r.Header[0]), sampleNumberColumn) {
-		return false
+// sampleColumn returns the column that numbers the rows of FeatureIDE's CSV, or -1 for
+// any other table, even one that has the same name.
+func (r *Reader) sampleColumn(rows []record) int {
+	column := slices.IndexFunc(r.Header, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), sampleNumberColumn) })
+	if len(r.Header) < 2 || column < 0 {
+		return -1
 	}
 	if m := r.opts.Model; m != nil && slices.ContainsFunc(m.Params, func(p model.Param) bool { return p.Kind != model.Bool }) {
-		return false
+		return -1
 	}
-	return slices.ContainsFunc(rows, func(row record) bool {
-		_, err := strconv.ParseFloat(strings.TrimSpace(row.cells[0]), 64)
-		return err == nil && slices.ContainsFunc(row.cells, func(cell string) bool { return sign(cell) == "true" || sign(cell) == "false" })
-	})
+	for _, row := range rows {
+		if column >= len(row.cells) || !slices.ContainsFunc(row.cells, func(cell string) bool { return sign(cell) == "true" || sign(cell) == "false" }) {
+			continue
+		}
+		// Elsewhere than first, 0 may be what a feature of that name holds.
+		if n, err := strconv.ParseFloat(strings.TrimSpace(row.cells[column]), 64); err == nil && (column == 0 || n != 0 || !r.knows(sampleNumberColumn)) {
+			return column
+		}
+	}
+	return -1
 }
 
 // sign returns what a cell of a sample stands for, or "".
@@ -50,8 +58,8 @@ func sign(cell string) string {
 	return ""
 }
 
-func (r *Reader) readSample() {
-	r.dropFirstColumn()
+func (r *Reader) readSample(numbers int) {
+	r.dropColumn(numbers)
 	feature := make([]bool, len(r.Header))
 	for i, name := range r.Header {
 		if feature[i] = true; r.matcher != nil {

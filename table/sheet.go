@@ -37,6 +37,9 @@ func (c *sheetColumn) add(cell string) (size int) {
 	return size + perCode
 }
 
+// Width returns the number of columns, those that Infer left out of the model included.
+func (s *Sheet) Width() int { return len(s.columns) }
+
 // Record returns a sheet that gets a copy of each row that is read from now on.
 func (r *Reader) Record() *Sheet {
 	s, next := &Sheet{}, r.source

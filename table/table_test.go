@@ -384,3 +384,13 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestSampleMayNumberItsRowsInAnyColumn(t *testing.T) {
+	m := &model.Model{Params: []model.Param{flag("a"), flag("b")}}
+	for _, content := range []string{"Configuration;a;b\n0;+;0\n", "a;Configuration;b\n+;0;0\n", "b;a;configuration\n0;+;0\n"} {
+		got, err := Read(t.Context(), "tests", strings.NewReader(content), m, BindOptions{})
+		if err != nil || !slices.Equal(got.Rows[0], model.Row{model.True, model.Free}) || got.Extra != nil {
+			t.Errorf("%q: got %+v (%v)", content, got, err)
+		}
+	}
+}

@@ -20,7 +20,7 @@ type grid struct {
 	// takers has, by symbol, the rows that may yet come to hold it; it need not list those that do.
 	// The symbols of an unconstrained column share one set, the rows in which that column is free.
 	takers []bitset.Set
-	rivals [][]maskWord // by symbol: the symbols that it excludes; built on first use
+	rivals []bitset.Sparse // by symbol: the symbols that it excludes; built on first use
 	linked bool
 	room   int // rows that holders and takers have room for
 	slab   []uint64
@@ -31,18 +31,12 @@ type row struct {
 	witness   solver.Witness
 }
 
-// maskWord is a nonzero word of a sparse bit set.
-type maskWord struct {
-	at   int
-	bits uint64
-}
-
 // A row that resists this long is left alone: another will take the tuple more cheaply.
 var rowBudget = solver.Budget{Conflicts: 50, Flips: math.MaxInt}
 
 func (b *builder) initGrid() {
 	n := len(b.Symbols)
-	b.holders, b.takers, b.rivals = make([]bitset.Set, n), make([]bitset.Set, n), make([][]maskWord, n)
+	b.holders, b.takers, b.rivals = make([]bitset.Set, n), make([]bitset.Set, n), make([]bitset.Sparse, n)
 	b.linked = b.Linked()
 }
 
@@ -138,16 +132,16 @@ func (b *builder) commit(r int, x symbol) {
 	if !b.Constrained(x) {
 		b.takers[x].Remove(r)
 		for _, w := range b.rivals[x] {
-			row.can[w.at] &^= w.bits
+			row.can[w.At] &^= w.Bits
 		}
 		return
 	}
 	row.witness.Pin(b.Symbols[x].Lit)
 	for _, w := range b.rivals[x] {
-		lost := row.can[w.at] & w.bits
-		row.can[w.at] ^= lost
+		lost := row.can[w.At] & w.Bits
+		row.can[w.At] ^= lost
 		for ; lost != 0; lost &= lost - 1 {
-			y := w.at<<6 | bits.TrailingZeros64(lost)
+			y := w.At<<6 | bits.TrailingZeros64(lost)
 			b.takers[y].Remove(r)
 			info := &b.Symbols[y]
 			if row.witness.Pin(info.Lit); info.Opposite != space.None {
@@ -163,7 +157,7 @@ func (b *builder) listRivals(x symbol) {
 	b.Ban(banned, x)
 	for at, rivals := range banned {
 		if rivals != 0 {
-			b.rivals[x] = append(b.rivals[x], maskWord{at, rivals})
+			b.rivals[x] = append(b.rivals[x], bitset.Word{At: at, Bits: rivals})
 		}
 	}
 }

@@ -13,9 +13,9 @@ type vertical struct {
 	tuple []symbol
 	// near[i] lists the rows that could take tuple[:i+1] when it was made. Neighbouring
 	// tuples share their first symbols, so most of the search for a row is done once.
-	near       [][]maskWord
-	fresh      int           // near[:fresh] belong to the current tuple
-	fits       [3][]maskWord // rows that can take the tuple and lack one, two, or more of its symbols
+	near       []bitset.Sparse
+	fresh      int              // near[:fresh] belong to the current tuple
+	fits       [3]bitset.Sparse // rows that can take the tuple and lack one, two, or more of its symbols
 	tupleLits  []solver.Lit
 	auditioned []offer
 	placed     int
@@ -76,7 +76,7 @@ func (b *builder) walk(t *table, place, offset, limit int) {
 }
 
 // nearRows returns the rows that may be able to take all but the last symbol of the tuple.
-func (b *builder) nearRows() []maskWord {
+func (b *builder) nearRows() bitset.Sparse {
 	last := max(len(b.tuple)-2, 0)
 	if len(b.tuple) == 1 {
 		b.fresh = 0
@@ -89,12 +89,12 @@ func (b *builder) nearRows() []maskWord {
 					word &= 1<<(len(b.rows)&63) - 1
 				}
 				if word != 0 {
-					list = append(list, maskWord{at, word})
+					list = append(list, bitset.Word{At: at, Bits: word})
 				}
 			}
 		} else {
 			for _, w := range b.near[b.fresh-1] {
-				if w.bits &= takers[w.at] | holders[w.at]; w.bits != 0 {
+				if w.Bits &= takers[w.At] | holders[w.At]; w.Bits != 0 {
 					list = append(list, w)
 				}
 			}
@@ -112,22 +112,22 @@ func (b *builder) findRows() int {
 	foot := b.tuple[len(b.tuple)-1]
 	takers, holders := b.takers[foot], b.holders[foot]
 	for _, w := range b.nearRows() {
-		can := w.bits & (takers[w.at] | holders[w.at])
+		can := w.Bits & (takers[w.At] | holders[w.At])
 		if can == 0 {
 			continue
 		}
 		var one, two, three uint64 // rows that lack at least so many
 		for _, x := range b.tuple {
-			lacks := ^b.holders[x][w.at]
-			can &= b.takers[x][w.at] | ^lacks
+			lacks := ^b.holders[x][w.At]
+			can &= b.takers[x][w.At] | ^lacks
 			one, two, three = one|lacks, two|one&lacks, three|two&lacks
 		}
 		if holds := can &^ one; holds != 0 {
-			return w.at<<6 | bits.TrailingZeros64(holds)
+			return w.At<<6 | bits.TrailingZeros64(holds)
 		}
 		for i, rows := range [...]uint64{can &^ two, can & two &^ three, can & three} {
 			if rows != 0 {
-				b.fits[i] = append(b.fits[i], maskWord{w.at, rows})
+				b.fits[i] = append(b.fits[i], bitset.Word{At: w.At, Bits: rows})
 			}
 		}
 	}
@@ -157,8 +157,8 @@ func (b *builder) placeAnywhere() int {
 	refusals := 0
 	for _, list := range b.fits {
 		for _, w := range list {
-			for ; w.bits != 0 && refusals < refusalsBeforeNewRow; w.bits &= w.bits - 1 {
-				r := w.at<<6 | bits.TrailingZeros64(w.bits)
+			for ; w.Bits != 0 && refusals < refusalsBeforeNewRow; w.Bits &= w.Bits - 1 {
+				r := w.At<<6 | bits.TrailingZeros64(w.Bits)
 				if b.try(r, b.tuple...) {
 					return r
 				}
@@ -185,11 +185,7 @@ func (b *builder) newRow(witness solver.Witness) int {
 		b.commit(r, x)
 	}
 	for i, list := range b.near[:b.fresh] {
-		if last := len(list) - 1; last >= 0 && list[last].at == r>>6 {
-			list[last].bits |= 1 << (r & 63)
-		} else {
-			b.near[i] = append(list, maskWord{r >> 6, 1 << (r & 63)})
-		}
+		b.near[i] = list.With(r)
 	}
 	return r
 }

@@ -11,6 +11,6 @@ func (g *Gauge) Add(bytes float64, advice string) error {
 	if err := Check(g.used, advice); err != nil {
 		return err
 	}
-	g.cleared = g.used + g.used/16
+	g.cleared = max(g.used+g.used/16, surelyThere)
 	return nil
 }

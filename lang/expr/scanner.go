@@ -33,7 +33,7 @@ type Scanner struct {
 	statement  text.Span // from its first token to its last
 	terminated bool
 	window     window
-	scanned    int // tokens, in all statements
+	room       memory.Gauge // of all statements
 }
 
 // Reset starts on a part of the source.
@@ -86,22 +86,13 @@ func (s *Scanner) load() (*lexer.PeekingLexer, error) {
 		tokens = append(tokens, token)
 		last = s.at
 	}
-	if err := s.checkRoom(len(tokens)); err != nil {
+	const perToken = 130 // bytes, for the term that it becomes
+	if err := s.room.Add(float64(perToken*len(tokens)), "split the model"); err != nil {
 		return nil, err
 	}
 	s.at = min(s.at+1, s.end)
 	s.statement, s.terminated = text.Span{Text: s.Source.Text[first:last], Offset: first}, more
 	return s.window.show(append(tokens, lexer.EOFToken(lexer.Position{Offset: last}))), nil
-}
-
-// checkRoom counts tokens, and asks now and then whether the terms that they become fit in memory.
-func (s *Scanner) checkRoom(tokens int) error {
-	const perToken, every = 130, 1 << 17
-	before := s.scanned
-	if s.scanned += tokens; s.scanned/every == before/every {
-		return nil
-	}
-	return memory.Check(perToken*float64(s.scanned), "split the model")
 }
 
 // Next implements lexer.Lexer, for readers that look at single tokens.
