@@ -58,7 +58,7 @@ func (m *Model) Only(part Part) *Model {
 	}
 	for i, c := range part.Constraints {
 		only.Constraints[i] = m.Constraints[c]
-		only.Constraints[i].Expr = m.Constraints[c].Expr.renumbered(func(p int32) int32 { return place[p] })
+		only.Constraints[i].Expr = m.Constraints[c].Expr.Renumbered(func(p int32) int32 { return place[p] })
 	}
 	return only
 }

@@ -91,7 +91,7 @@ func Structured(name string, components []Component) *Model {
 			whole.Params = append(whole.Params, p)
 		}
 		for _, constraint := range c.Model.Constraints {
-			constraint.Expr = constraint.Expr.renumbered(func(p int32) int32 { return first + p })
+			constraint.Expr = constraint.Expr.Renumbered(func(p int32) int32 { return first + p })
 			whole.Constraints = append(whole.Constraints, constraint)
 		}
 		whole.Warnings = append(whole.Warnings, c.Model.Warnings...)
@@ -99,14 +99,14 @@ func Structured(name string, components []Component) *Model {
 	return whole
 }
 
-// renumbered returns a copy of e that refers to other positions of parameters.
-func (e *Expr) renumbered(place func(param int32) int32) *Expr {
+// Renumbered returns a copy of e that refers to other positions of parameters.
+func (e *Expr) Renumbered(place func(param int32) int32) *Expr {
 	x := &Expr{Op: e.Op, Shared: e.Shared, Int: e.Int, Args: make([]*Expr, len(e.Args))}
 	if e.Op == OpIs || e.Op == OpParam {
 		x.Param = place(e.Param)
 	}
 	for i, a := range e.Args {
-		x.Args[i] = a.renumbered(place)
+		x.Args[i] = a.Renumbered(place)
 	}
 	return x
 }

@@ -18,6 +18,7 @@ type evaluator struct {
 	pins        []Lit   // those that this search added
 	open        []ranked
 	supportLits []Lit
+	loads       []load
 	limits      Budget
 	steps       int // evaluations left
 }
@@ -172,7 +173,11 @@ func (o *Oracle) mend(row Witness, known int, changed bool) answer {
 			return yes
 		}
 		r = &o.opaque.rules[o.pending[known]]
-		if o.read(row, r); !o.holds(r) {
+		if r.scale != nil {
+			if excess, loose := o.weigh(row, r.scale); excess > 0 {
+				return o.lighten(row, known, r.scale, excess, loose)
+			}
+		} else if o.read(row, r); !o.holds(r) {
 			break
 		}
 	}

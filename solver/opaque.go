@@ -3,7 +3,6 @@ package solver
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/covary/covary/flatten"
@@ -23,19 +22,6 @@ type opaque struct {
 
 var bitVectors = z3.Dialect{Options: "(set-logic QF_BV)", Check: "(check-sat)", Instead: "try --validity sat"}
 
-// A rule is one opaque constraint.
-type rule struct {
-	expr     *model.Expr
-	table    *table // if set, it is used in place of expr
-	params   []int
-	size     int64 // in nodes
-	values   int   // of all its parameters
-	patience int   // evaluations that cost about what a solver would
-}
-
-// mostPatience is in nodes evaluated: some tens of milliseconds.
-const mostPatience = 4_000_000
-
 // A part is a group of constraints of which some are opaque. What evaluation
 // leaves open about it is put to a solver that has the whole group.
 type part struct {
@@ -53,29 +39,26 @@ type encoding struct {
 	script string // smt with every constraint switched on
 }
 
-func newOpaque(ctx context.Context, m *model.Model, constraints []int, validity Validity) *opaque {
+// newOpaque takes some constraints of m, which cnf has left out.
+func newOpaque(ctx context.Context, m *model.Model, cnf *flatten.CNF, constraints []int, validity Validity) *opaque {
 	q := &opaque{m: m, mentions: make([][]int32, len(m.Params)), partOf: make([]*part, len(m.Params)), z3: z3.New(ctx, bitVectors)}
-	linked := m.With()
-	for i, c := range constraints {
-		r := newRule(m, &m.Constraints[c])
-		if r.table != nil { // its condition leaves out an argument that makes no difference
-			linked.Constraints[c].Expr = model.Call(model.OpAnd, r.table.Rest)
-			for _, p := range r.params {
-				linked.Constraints[c].Expr.Args = append(linked.Constraints[c].Expr.Args, model.Is(p, 0))
+	linked, rulesOf := m.With(), map[int][]int32{}
+	for _, c := range constraints {
+		for _, r := range newRules(m, cnf, &m.Constraints[c]) {
+			if r.table != nil { // its condition leaves out an argument that makes no difference
+				linked.Constraints[c].Expr = r.mention()
 			}
+			for _, p := range r.params {
+				q.mentions[p] = append(q.mentions[p], int32(len(q.rules)))
+				r.values += len(m.Params[p].Values)
+			}
+			rulesOf[c], q.rules = append(rulesOf[c], int32(len(q.rules))), append(q.rules, r)
 		}
-		for _, p := range r.params {
-			q.mentions[p] = append(q.mentions[p], int32(i))
-			r.values += len(m.Params[p].Values)
-		}
-		q.rules = append(q.rules, r)
 	}
 	for _, group := range linked.Parts() {
 		part := &part{Part: group, encoded: sync.OnceValues(func() (*encoding, error) { return encode(m.Only(group), validity) })}
 		for _, c := range group.Constraints {
-			if i, found := slices.BinarySearch(constraints, c); found {
-				part.rules = append(part.rules, int32(i))
-			}
+			part.rules = append(part.rules, rulesOf[c]...)
 		}
 		if part.rules != nil {
 			q.parts = append(q.parts, part)
@@ -85,18 +68,6 @@ func newOpaque(ctx context.Context, m *model.Model, constraints []int, validity 
 		}
 	}
 	return q
-}
-
-func newRule(m *model.Model, c *model.Constraint) rule {
-	if t := largeTable(c); t != nil {
-		params := append(slices.Clone(t.Args), t.Result)
-		return rule{table: newTable(m, t), params: params, size: int64(len(params)), patience: len(t.Cells) + mostPatience/100}
-	}
-	r := rule{expr: c.Expr, params: c.Expr.Params()}
-	r.expr.Walk(func(*model.Expr) { r.size++ })
-	_, clauses := width(m, r.expr)
-	r.patience = int(min(200*clauses, mostPatience) / float64(r.size))
-	return r
 }
 
 func encode(m *model.Model, validity Validity) (e *encoding, err error) {

@@ -71,13 +71,24 @@ func (b *builder) assess(r int) uint64 {
 	return 0
 }
 
-// assign gives the row just assessed the best symbol that its witness accepts.
+// A row that refuses so many symbols has its value all but decided, as by an equation.
+const refusalsBeforeWitness = 16
+
+// assign gives the row just assessed the best symbol that its witness accepts, or else the one that it has.
 func (b *builder) assign(r int) {
-	for x := b.bestSymbol(r); x != space.None; x = b.bestSymbol(r) {
-		if b.try(r, x) {
+	for range refusalsBeforeWitness {
+		x := b.bestSymbol(r)
+		if x == space.None {
+			return
+		} else if b.try(r, x) {
 			b.cover(x)
 			return
 		}
+	}
+	x := b.SymbolOf(b.step.Param, b.Oracle.Value(b.rows[r].witness, b.step.Param))
+	if b.gains[x-b.step.First] > 0 && b.rows[r].can.Has(int(x)) {
+		b.commit(r, x)
+		b.cover(x)
 	}
 }
 
