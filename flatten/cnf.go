@@ -59,6 +59,7 @@ type CNF struct {
 	Values    [][]Lit // for each parameter and value, the literal that says the row holds it
 	Clauses   Lists   // at least one literal of each is true
 	AtMostOne Lists   // at most one literal of each is true; see Plain
+	Adders    bool    // some sum is added up in binary, through which little propagates
 }
 
 // Plain returns the same formula with its at-most-one lists turned into clauses.

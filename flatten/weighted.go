@@ -111,6 +111,7 @@ func (c *compiler) reaches(terms []weighted, bound int64) Lit {
 		return l
 	}
 	reached := True
+	c.cnf.Adders = true
 	for place, digit := range c.binarySum(terms, bits.Len64(uint64(rest[0]))) {
 		if bound>>place&1 == 1 {
 			reached = c.keep(c.and(digit, reached))

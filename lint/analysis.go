@@ -74,8 +74,8 @@ func (a *analysis) close() {
 
 // isWide reports whether the model's arithmetic is too wide to flatten.
 func (a *analysis) isWide() bool {
-	_, wide := a.prover.(*oracleProver)
-	return wide
+	_, flat := a.prover.(*clauseProver)
+	return !flat
 }
 
 // within runs a check on a budget of its own, and reports whether that was enough.

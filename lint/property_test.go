@@ -223,6 +223,38 @@ func TestExplanationsAgreeWithBruteForce(t *testing.T) {
 	}
 }
 
+func TestMixedProverFindsWhatTheClausesDo(t *testing.T) {
+	mixed := 0
+	for seed := range 400 {
+		m := modeltest.Random(seed)
+		a, err := analyse(t.Context(), m, nil)
+		if err != nil || !slices.ContainsFunc(m.Constraints, func(c model.Constraint) bool { return hasArithmetic(c.Expr) }) {
+			continue
+		}
+		mixed++
+		redundancies := func() (found []string) {
+			for c := range int32(len(m.Constraints)) {
+				others := slices.Clone(a.positive)
+				others.set(c, false)
+				minimal, ok := a.prove(others, a.prover.ways(c)...)
+				found = append(found, fmt.Sprint(ok, len(minimal) > 0))
+			}
+			return found
+		}
+		want := redundancies()
+		if a.prover, err = newMixedProver(t.Context(), a.whole, a.valid, a.positive); err != nil {
+			t.Fatal(err)
+		}
+		if got := redundancies(); !slices.Equal(got, want) {
+			t.Errorf("seed %d: got %v, want %v", seed, got, want)
+		}
+		a.close()
+	}
+	if mixed < 20 {
+		t.Errorf("only %d models had arithmetic", mixed)
+	}
+}
+
 // More pigeons than holes take more conflicts than the searcher is allowed, so gini must step in.
 func TestHardRefutation(t *testing.T) {
 	const holes = 7

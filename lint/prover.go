@@ -61,19 +61,23 @@ func widestArithmetic(m *model.Model) int {
 }
 
 func tooWide(m *model.Model) bool {
-	_, err := flatten.Within(m, widestArithmetic(m))
-	return err != nil
+	cnf, err := flatten.Within(m, widestArithmetic(m))
+	return err != nil || cnf.Adders
 }
 
 // newProver takes a row that meets every constraint that will ever be switched on.
 func newProver(ctx context.Context, m *model.Model, valid model.Row, on subset) (prover, error) {
 	cnf, err := flatten.ExactWithin(m, widestArithmetic(m))
-	if _, tooLarge := errors.AsType[*model.LimitError](err); tooLarge {
-		return newOracleProver(ctx, m)
+	if _, tooLarge := errors.AsType[*model.LimitError](err); tooLarge || err == nil && cnf.Adders {
+		return newMixedProver(ctx, m, valid, on)
 	} else if err != nil {
 		return nil, err
 	}
-	p := &clauseProver{ctx: ctx, cnf: cnf, clausesOf: make([][]int32, len(m.Constraints))}
+	return newClauseProver(ctx, cnf, valid, on, len(m.Constraints))
+}
+
+func newClauseProver(ctx context.Context, cnf *flatten.CNF, valid model.Row, on subset, constraints int) (*clauseProver, error) {
+	p := &clauseProver{ctx: ctx, cnf: cnf, clausesOf: make([][]int32, constraints)}
 	p.searcher = newSearcher(cnf.Plain())
 	for c, origin := range p.clauses.Origin {
 		if origin != flatten.Structural {

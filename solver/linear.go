@@ -26,6 +26,12 @@ func inequalities(m *model.Model, e *model.Expr, want bool, escapes []escape) (a
 	switch {
 	case e.Op == model.OpNot:
 		return inequalities(m, e.Args[0], !want, escapes)
+	case e.Op == model.OpIff:
+		a, b := e.Args[0], e.Args[1]
+		if !want {
+			b = model.Not(b)
+		}
+		return inequalities(m, model.Call(model.OpAnd, model.Call(model.OpImplies, a, b), model.Call(model.OpImplies, b, a)), true, escapes)
 	case e.IsComparison():
 		return comparisonAsInequalities(m, e, want, escapes)
 	case e.Op != model.OpAnd && e.Op != model.OpOr && e.Op != model.OpImplies:

@@ -37,6 +37,7 @@ func budgets(seed int) *model.Model {
 		forms := []*model.Expr{
 			comparison(), model.Not(comparison()), model.Call(model.OpImplies, setting(), comparison()),
 			model.Call(model.OpImplies, comparison(), setting()), model.Call(model.OpOr, setting(), setting()),
+			model.Call(model.OpIff, setting(), comparison()), model.Not(model.Call(model.OpIff, comparison(), setting())),
 			model.Call(model.OpOr, setting(), model.Call(model.OpAnd, comparison(), comparison()), setting()),
 		}
 		m.Constraints = append(m.Constraints, model.Constraint{Expr: forms[r.Intn(len(forms))]})
