@@ -112,7 +112,7 @@ func (c *cliqueSearch) excludeJointly(fits bitset.Set, tuple Tuple, lits []solve
 		for _, l := range implied {
 			y := c.SymbolOfLit(l.Not())
 			if first || y == space.None || slices.ContainsFunc(tuple, func(x space.Symbol) bool {
-				return c.Conflicts[x] != nil && c.Conflicts[x].Has(int(y)) || c.Symbols[x].Column == c.Symbols[y].Column
+				return c.InConflict(x, y) || c.Symbols[x].Column == c.Symbols[y].Column
 			}) {
 				continue
 			}

@@ -3,6 +3,7 @@ package ipog
 import (
 	"math/bits"
 
+	"github.com/covary/covary/gen/space"
 	"github.com/covary/covary/internal/bitset"
 	"github.com/covary/covary/solver"
 )
@@ -136,6 +137,9 @@ func (b *builder) findRows() int {
 
 // place covers the current tuple, if it is possible.
 func (b *builder) place(t *table) {
+	if len(b.tuple) == 2 && b.InConflict(b.tuple[0], b.tuple[1]) {
+		return
+	}
 	if b.tupleLits = b.Lits(b.tupleLits[:0], b.tuple); len(b.tupleLits) > 1 && b.Oracle.Refuted(b.tupleLits) {
 		return
 	}
@@ -198,10 +202,28 @@ func (b *builder) possible() bool {
 	return false
 }
 
-// noteImpossible passes a refuted pair on to later steps and to the shrinker.
+// noteImpossible passes a refuted pair on to later steps and to the shrinker,
+// with the pairs in which one of its symbols gives way to another that implies it.
 func (b *builder) noteImpossible() {
-	if len(b.tuple) == 2 {
-		b.AddConflict(b.tuple[0], b.tuple[1])
-		b.rivals[b.tuple[0]], b.rivals[b.tuple[1]] = nil, nil
+	if len(b.tuple) != 2 {
+		return
+	}
+	for i, x := range b.tuple {
+		other := b.tuple[1-i]
+		b.addConflict(x, other)
+		if opposite := b.Symbols[x].Opposite; opposite != space.None {
+			for y := range b.Conflicts[opposite].All() {
+				if b.Symbols[y].Column != b.Symbols[other].Column {
+					b.addConflict(symbol(y), other)
+				}
+			}
+		}
+	}
+}
+
+func (b *builder) addConflict(x, y symbol) {
+	if !b.InConflict(x, y) {
+		b.AddConflict(x, y)
+		b.rivals[x], b.rivals[y] = nil, nil
 	}
 }

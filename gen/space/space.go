@@ -135,6 +135,11 @@ func (s *Space) Lits(to []solver.Lit, symbols []Symbol) []solver.Lit {
 	return to
 }
 
+// InConflict reports whether two symbols of different columns are known never to share a valid row.
+func (s *Space) InConflict(x, y Symbol) bool {
+	return s.Conflicts[x] != nil && s.Conflicts[x].Has(int(y))
+}
+
 // AddConflict records that two symbols of different columns never share a valid row.
 func (s *Space) AddConflict(x, y Symbol) {
 	for _, pair := range [2][2]Symbol{{x, y}, {y, x}} {
