@@ -74,7 +74,9 @@ func Generate(ctx context.Context, m *model.Model, goals []model.Goal, opt Optio
 	if err := j.build(); err != nil {
 		return Result{}, err
 	}
-	j.improve()
+	if err := j.improve(); err != nil {
+		return Result{}, err
+	}
 	result := Result{LowerBound: j.bound, Impossible: impossibleValues(m, oracle)}
 	if result.Partial = opt.MaxRows > 0 && len(j.rows) > max(opt.MaxRows, len(opt.Fixed)); result.Partial {
 		j.fit()

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/covary/covary/gen/bound"
+	"github.com/covary/covary/gen/ipog"
 	"github.com/covary/covary/gen/shrink"
+	"github.com/covary/covary/internal/memory"
 )
 
 // The budget of normal effort, in work units of about a nanosecond. Wide models
@@ -55,10 +57,16 @@ func (j *job) shrinkOptions() shrink.Options {
 
 // improve spends the budget on a smaller suite and a higher bound. The search
 // goes first, so that a construction has to beat a good suite to be used.
-func (j *job) improve() {
+func (j *job) improve() error {
 	budget := j.budget()
 	if budget == 0 || len(j.rows) <= j.enough() {
-		return
+		return nil
+	}
+	// Going without would make the rows depend on the machine.
+	if bytes := shrink.Bytes(j.space, len(j.rows), budget); bytes > 0 {
+		if err := memory.Check(bytes+ipog.RowBytes(j.space)*float64(len(j.rows)), "use --effort fast"); err != nil {
+			return err
+		}
 	}
 	var spent int64
 	k := shrink.New(j.space, j.rows, budget, j.shrinkOptions())
@@ -69,7 +77,7 @@ func (j *job) improve() {
 		}
 		j.search(k, budget/8)
 		if len(j.rows) <= j.enough() || j.stopped() {
-			return
+			return nil
 		}
 		if spent = share / 2; j.construct(len(j.rows), share) {
 			spent, k = budget/8+share, shrink.New(j.space, j.rows, budget-share, j.shrinkOptions())
@@ -79,6 +87,7 @@ func (j *job) improve() {
 		budget = math.MaxInt64
 	}
 	j.search(k, budget-spent)
+	return nil
 }
 
 // search shrinks until it has spent so much in all, turning to the bound whenever a slice brings nothing.

@@ -10,29 +10,38 @@ import (
 
 // checkSize refuses, before any of it is built, a suite that is sure to be too large.
 func checkSize(s *space.Space) error {
-	const advice = "lower the strength, or cover fewer parameters or values"
 	rows := s.Floor()
 	if rows > model.MaxRows {
-		return model.Limitf(model.Pos{}, "the suite needs at least %.4g rows, and the limit is %d; %s", rows, model.MaxRows, advice)
+		return model.Limitf(model.Pos{}, "the suite needs at least %.4g rows, and the limit is %d; %s", rows, model.MaxRows, ipog.Advice)
 	}
 	if tuples := s.Tuples(); tuples > model.MaxTuples {
-		return model.Limitf(model.Pos{}, "there are %.3g combinations to cover, and the limit is %.3g; %s", tuples, float64(model.MaxTuples), advice)
+		return model.Limitf(model.Pos{}, "there are %.3g combinations to cover, and the limit is %.3g; %s", tuples, float64(model.MaxTuples), ipog.Advice)
 	}
-	return memory.Check(ipog.Bytes(s, rows), advice)
+	return memory.Check(ipog.Bytes(s, rows), ipog.Advice)
 }
 
-// checkWidth refuses a model whose matrix of conflicts, a bit for each pair of values, would not fit in memory.
+// checkWidth refuses a model whose matrix of conflicts, a bit for each pair of values, would not fit
+// in memory beside a row for each value of one parameter.
 func checkWidth(m *model.Model, oracle *solver.Oracle, goals []model.Goal) error {
 	var most float64
 	for _, g := range goals {
-		var values, constrained float64
+		var values, constrained, rows float64
 		for _, p := range g.Params {
 			n := float64(len(m.Params[p].Values))
-			if values += n; oracle.Constrained(p) {
+			if values, rows = values+n, max(rows, owedValues(m, oracle, p)); oracle.Constrained(p) {
 				constrained += n
 			}
 		}
-		most = max(most, constrained*values/8+1000*values)
+		most = max(most, constrained*values/8+1000*values+rows*values/2)
 	}
 	return memory.Check(most, "cover fewer parameters or values")
+}
+
+func owedValues(m *model.Model, oracle *solver.Oracle, param int) (n float64) {
+	for v := range m.Params[param].Values {
+		if m.Params[param].Values[v].Role == model.Valid && oracle.Live(model.Setting{Param: param, Value: v}) {
+			n++
+		}
+	}
+	return n
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/covary/covary/gen/space"
 	"github.com/covary/covary/internal/duo"
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/internal/rng"
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/solver"
@@ -32,15 +33,17 @@ type Options struct {
 type builder struct {
 	*space.Space
 	grid
-	ctx    context.Context
-	rand   rng.Rand
-	growth Growth
-	fixed  int // rows
-	step   space.Column
-	tables []*table // one for each goal
-	active []*table // those that the step's symbols belong to
-	lits   []solver.Lit
-	err    error
+	ctx     context.Context
+	rand    rng.Rand
+	growth  Growth
+	fixed   int // rows
+	step    space.Column
+	tables  []*table // one for each goal
+	active  []*table // those that the step's symbols belong to
+	lits    []solver.Lit
+	err     error
+	memory  memory.Gauge
+	counted float64 // bytes, in memory
 	horizontal
 	vertical
 }
@@ -98,6 +101,9 @@ func (b *builder) stopped() bool {
 	if b.err == nil && len(b.rows) > model.MaxRows {
 		b.err = model.Limitf(model.Pos{}, "the suite needs more than %d rows; lower the strength", model.MaxRows)
 	}
+	if b.err == nil {
+		b.err = b.checkRoom()
+	}
 	return b.err != nil
 }
 
@@ -139,11 +145,33 @@ func (b *builder) addSuggested(values model.Row) {
 	}
 }
 
+// Advice is what to do about a suite that is too large.
+const Advice = "lower the strength, or cover fewer parameters or values"
+
+// RowBytes estimates the memory of a finished row.
+func RowBytes(s *space.Space) float64 {
+	return float64(100 + 2*len(s.Model.Params) + s.Oracle.Literals()/8)
+}
+
 // Bytes estimates the memory that building a suite of so many rows takes.
 func Bytes(s *space.Space, rows float64) float64 {
-	bytes := rows * float64(150+2*len(s.Model.Params)+len(s.Symbols)/2+s.Oracle.Literals()/8)
+	bytes := rows * growingRowBytes(s)
 	for _, g := range s.Goals {
 		bytes += 8 * tableWords(s, g)
 	}
 	return bytes
+}
+
+// growingRowBytes adds a row's place in the grid.
+func growingRowBytes(s *space.Space) float64 { return RowBytes(s) + float64(50+len(s.Symbols)/2) }
+
+// checkRoom counts the rows added since the last call and, if the grid is about to widen, its next copy.
+func (b *builder) checkRoom() error {
+	need := float64(len(b.rows)) * growingRowBytes(b.Space)
+	if len(b.rows)+placedBetweenChecks > b.room {
+		need += float64(2*b.room) * float64(len(b.Symbols)) / 4
+	}
+	more := max(need-b.counted, 0)
+	b.counted += more
+	return b.memory.Add(more, Advice)
 }

@@ -22,6 +22,8 @@ type vertical struct {
 	placed     int
 }
 
+const placedBetweenChecks = 1024
+
 // A tuple gets a new row after this many rows have refused it.
 const refusalsBeforeNewRow = 40
 
@@ -67,7 +69,7 @@ func (b *builder) walk(t *table, place, offset, limit int) {
 				b.tuple[at+1] = symbol(w<<6 | bits.TrailingZeros64(*word))
 				*word &= *word - 1
 				t.uncovered--
-				if b.placed++; b.placed%1024 == 0 && b.stopped() {
+				if b.placed++; b.placed%placedBetweenChecks == 0 && b.stopped() {
 					return
 				}
 				b.place(t)

@@ -35,11 +35,32 @@ type Shrinker struct {
 // mostBytes is the memory that the searches may take together.
 const mostBytes = 3 << 29
 
+func searchBytes(s *space.Space, rows int) int {
+	return rows * (12*len(s.Columns) + len(s.Symbols)/2 + s.Oracle.Literals()/4 + 200)
+}
+
+// searches returns how many would run on a suite: none, if it is too large for the memory or the work.
+func searches(s *space.Space, rows int, work int64) int {
+	bytes := searchBytes(s, rows)
+	if len(s.Goals) == 0 || bytes > mostBytes || s.Tuples()/4 > float64(work) {
+		return 0
+	}
+	if g := s.Goals[0]; 2*bytes <= mostBytes && (g.Strength <= 2 || combinations(len(g.Columns), g.Strength-1) < 1.2*splitFrom) {
+		return 2
+	}
+	return 1
+}
+
+// Bytes estimates the memory of the shrinker that New would return.
+func Bytes(s *space.Space, rows int, work int64) float64 {
+	return float64(searches(s, rows, work) * searchBytes(s, rows))
+}
+
 // New prepares to shrink a suite. It returns nil if that would take more than
 // the given work, which it does not spend in vain, or too much memory.
 func New(s *space.Space, given []space.Row, work int64, opt Options) *Shrinker {
-	bytes := len(given) * (12*len(s.Columns) + len(s.Symbols)/2 + s.Oracle.Literals()/4 + 200)
-	if len(s.Goals) == 0 || bytes > mostBytes || s.Tuples()/4 > float64(work) {
+	n := searches(s, len(given), work)
+	if n == 0 {
 		return nil
 	}
 	k := &Shrinker{Options: opt, given: given}
@@ -50,7 +71,7 @@ func New(s *space.Space, given []space.Row, work int64, opt Options) *Shrinker {
 	}
 	first.save()
 	k.searches = append(k.searches, first)
-	if g := s.Goals[0]; 2*bytes <= mostBytes && (g.Strength <= 2 || combinations(len(g.Columns), g.Strength-1) < 1.2*splitFrom) {
+	if n == 2 {
 		second := newSearch(s, given, rng.Mix(opt.Seed+1))
 		second.copyFrom(&first.ledger)
 		second.least = 1

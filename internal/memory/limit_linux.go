@@ -19,7 +19,8 @@ func systemLimit() float64 {
 	}
 	var address unix.Rlimit
 	if unix.Getrlimit(unix.RLIMIT_AS, &address) == nil && address.Cur != unix.RLIM_INFINITY {
-		limit = min(limit, max(float64(address.Cur)-reserved(), surelyThere))
+		// The heap is never compacted, so growing tables leave gaps in its addresses.
+		limit = min(limit, max((float64(address.Cur)-reserved())*2/3, surelyThere))
 	}
 	// A container's limit; the file holds "max" when there is none.
 	text, _ := os.ReadFile("/sys/fs/cgroup/memory.max")

@@ -7,6 +7,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"
 )
 
@@ -100,6 +101,10 @@ func (e *Evaluator) fill(t *Table, fixed []int) error {
 	}
 	if e.program.calls += size; e.program.calls > model.MaxCalls {
 		return model.Limitf(t.Calls[0].Pos, "the functions have more than %d combinations of arguments; split %s, or make it a substitution", model.MaxCalls, t.Calls[0].Text)
+	}
+	const perCell = 100 // bytes, with its share of the diagram
+	if err := memory.Check(perCell*float64(e.program.calls), "split "+t.Calls[0].Text+", or make it a substitution"); err != nil {
+		return err
 	}
 	t.cells = make([]int32, size)
 	row, at := make([]starlark.Value, len(e.model.Params)), model.FreeRow(len(e.model.Params))

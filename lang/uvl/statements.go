@@ -62,7 +62,7 @@ func statementEnd(s *expr.Scanner) (int, error) {
 		switch token.Value {
 		case "[", "{":
 			if len(open) >= model.MaxAttributeDepth {
-				return 0, model.Limitf(src.Pos(at), "attributes nest more than %d deep", model.MaxAttributeDepth)
+				return 0, model.Limitf(src.Pos(at), "attributes nest more than %d deep; flatten them", model.MaxAttributeDepth)
 			}
 			fallthrough
 		case "(":
