@@ -15,18 +15,19 @@ type writer struct {
 	export.Target
 	strings.Builder
 	model       *model.Model
-	extended    bool // Covary's additions may be used
+	extended    bool            // Covary's additions may be used
+	starts      map[string]bool // the first words of longer names, which a reader would go on from
 	constraints []model.Constraint
 	warnings    []model.Diagnostic
 }
 
 // newWriter checks that the format can express m, and lowers its constraints.
 func newWriter(m *model.Model, name string, holds export.Parts, extended bool) (w *writer, err error) {
-	w = &writer{model: m, extended: extended}
+	w = &writer{model: m, extended: extended, starts: map[string]bool{}}
 	w.Target = export.Target{
 		Name:  name,
 		Holds: holds | export.InvalidValues | export.Relations | export.Tests | export.BaseChoices,
-		Signs: export.CSigns, Param: spellName, Setting: w.setting,
+		Signs: export.CSigns, Param: w.spellName, Setting: w.setting,
 	}
 	w.Signs[model.OpNeg] = "-"
 	if extended {
@@ -42,6 +43,9 @@ func newWriter(m *model.Model, name string, holds export.Parts, extended bool) (
 		p := &m.Params[i]
 		if err := w.checkParam(p); err != nil {
 			return nil, err
+		}
+		if end := strings.IndexFunc(p.Name, func(c rune) bool { return !export.IsIdentifier("_" + string(c)) }); end > 0 {
+			w.starts[p.Name[:end]] = true
 		}
 		key := strings.ToLower(p.Name)
 		if seen[key] && !extended {
@@ -103,8 +107,8 @@ func isPlain(value string) bool {
 		!strings.ContainsAny(value[:1], "[{") && !strings.Contains(value, " -- ")
 }
 
-func spellName(p *model.Param) string {
-	if export.IsIdentifier(p.Name) {
+func (w *writer) spellName(p *model.Param) string {
+	if export.IsIdentifier(p.Name) && !w.starts[p.Name] {
 		return p.Name
 	}
 	return export.Quote(p.Name, "`", "`")

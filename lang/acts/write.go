@@ -47,7 +47,7 @@ func writeText(shared *writer, err error) (string, []model.Diagnostic, error) {
 		}
 	}
 	for i, r := range m.Relations {
-		names := strings.Join(export.Names(m, r.Params, spellName), ", ")
+		names := strings.Join(export.Names(m, r.Params, w.spellName), ", ")
 		w.line("Relation", "%s : (%s, %d)", cmp.Or(safeLabel(r.Name), "R"+strconv.Itoa(i+1)), names, r.Strength)
 	}
 	for i, c := range w.constraints {
