@@ -19,6 +19,9 @@ const (
 	fewTuples      = 64
 )
 
+// In a model of more constraints, finding the small groups costs more than look-up saves.
+const mostGrouped = 500
+
 // derivation is a group of constraints with all its minimum forbidden tuples.
 type derivation struct {
 	model.Part
@@ -28,7 +31,7 @@ type derivation struct {
 // deriveTuples returns the groups that are to be decided by look-up.
 func deriveTuples(ctx context.Context, m *model.Model, validity Validity) (derived []derivation, _ error) {
 	budget := model.MaxDerivation
-	if validity == Auto {
+	if validity == Auto && len(m.Constraints) <= mostGrouped {
 		budget = fewSteps
 	} else if validity != WithMFT {
 		return nil, nil
