@@ -16,6 +16,8 @@ type scale struct {
 	words   []scaleWord
 	escapes []Lit
 	order   map[int][]int // by parameter: its values, heaviest first
+
+	heaviestFirst []load // all values that weigh anything
 }
 
 type scaleWord struct {
@@ -41,6 +43,7 @@ func newScale(q *inequality, cnf *flatten.CNF) *scale {
 			if weights[v] == 0 {
 				continue
 			}
+			s.heaviestFirst = append(s.heaviestFirst, load{l, weights[v]})
 			if len(s.words) == 0 || s.words[len(s.words)-1].at != int(l>>6) {
 				s.words = append(s.words, scaleWord{at: int(l >> 6)})
 			}
@@ -52,10 +55,11 @@ func newScale(q *inequality, cnf *flatten.CNF) *scale {
 			}
 		}
 	}
+	slices.SortStableFunc(s.heaviestFirst, func(a, b load) int { return cmp.Compare(b.weight, a.weight) })
 	return s
 }
 
-// load is a value that a row holds, and its weight.
+// load is a value and its weight.
 type load struct {
 	lit    Lit
 	weight int64
@@ -84,6 +88,29 @@ func (o *Oracle) weigh(row Witness, s *scale) (excess, loose int64) {
 	}
 	o.steps, o.ticks = o.steps-1, o.ticks+int64(4+len(s.words))
 	return excess, loose
+}
+
+// TooHeavy visits the values that a row's pins leave no room for, in the inequalities
+// that weigh a parameter.
+func (o *Oracle) TooHeavy(row Witness, param int, visit func(Lit)) {
+	if o.opaque == nil {
+		return
+	}
+	available := func(l Lit) bool { return o.available(row, l) }
+	for _, i := range o.opaque.mentions[param] {
+		s := o.opaque.rules[i].scale
+		if s == nil || slices.ContainsFunc(s.escapes, available) {
+			continue
+		}
+		excess, loose := o.weigh(row, s)
+		for _, value := range s.heaviestFirst {
+			if o.ticks++; value.weight <= loose-excess {
+				break
+			} else if !row.Holds(value.lit) && available(value.lit) {
+				visit(value.lit)
+			}
+		}
+	}
 }
 
 // lighten is mend for a row that was just found too heavy. It branches on the values

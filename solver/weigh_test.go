@@ -3,6 +3,7 @@ package solver
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/covary/covary/internal/modeltest"
@@ -64,6 +65,41 @@ func TestScalesAgreeWithBruteForce(t *testing.T) {
 	}
 	if weighed < 200 {
 		t.Errorf("only %d models had a scale", weighed)
+	}
+}
+
+func TestValuesThatAreTooHeavyFitNoValidRow(t *testing.T) {
+	named := 0
+	for seed := range 600 {
+		m, r := budgets(seed), rng.Rand(seed)
+		valid := modeltest.ValidRows(m)
+		if len(valid) == 0 {
+			continue
+		}
+		o, err := New(t.Context(), m, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		row, witness := valid[r.Intn(len(valid))], o.NewWitness()
+		for p, v := range row {
+			l := o.Lit(model.Setting{Param: p, Value: int(v)})
+			if !o.Force(witness, []Lit{l}) {
+				t.Fatalf("seed %d: %v is refused", seed, row[:p+1])
+			}
+			witness.Pin(l)
+			o.TooHeavy(witness, p, func(heavy Lit) {
+				named++
+				s := o.setting[heavy]
+				if slices.ContainsFunc(valid, func(other model.Row) bool {
+					return slices.Equal(other[:p+1], row[:p+1]) && int(other[s.Param]) == s.Value
+				}) {
+					t.Errorf("seed %d: %v fits beside %v", seed, s, row[:p+1])
+				}
+			})
+		}
+	}
+	if named < 200 {
+		t.Errorf("only %d values were too heavy", named)
 	}
 }
 

@@ -101,6 +101,12 @@ func (b *builder) try(r int, symbols ...symbol) bool {
 		if lacking == 1 {
 			b.ruleOut(r, last)
 		}
+		// A row that has spent its budget would refuse each other dear value in turn, and hide the rows that have room.
+		b.Oracle.TooHeavy(row.witness, b.ColumnOf(last).Param, func(l solver.Lit) {
+			if x := b.SymbolOfLit(l); x != space.None {
+				b.withhold(r, x)
+			}
+		})
 		return false
 	}
 	for _, x := range symbols {
@@ -109,10 +115,15 @@ func (b *builder) try(r int, symbols ...symbol) bool {
 	return true
 }
 
-// ruleOut notes that a row is not to take a symbol that its witness lacks.
-func (b *builder) ruleOut(r int, x symbol) {
+// withhold notes that a row is not to take a symbol that its witness lacks.
+func (b *builder) withhold(r int, x symbol) {
 	b.rows[r].can.Remove(int(x))
 	b.takers[x].Remove(r)
+}
+
+// ruleOut also commits the row to the other symbol of a column that has two.
+func (b *builder) ruleOut(r int, x symbol) {
+	b.withhold(r, x)
 	if y := b.Symbols[x].Opposite; y != space.None {
 		b.commit(r, y)
 	}
