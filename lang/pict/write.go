@@ -95,11 +95,11 @@ func (w *writer) declarations(m *model.Model, constraints []model.Constraint) er
 	return nil
 }
 
-// isName reports whether a line that starts with p's name declares p.
+// isName reports whether a line that starts with p's name declares p. On the first line, a byte-order mark would be dropped.
 func isName(p *model.Param) bool {
 	_, order := cutOrder(text.Span{Text: p.Name})
 	return export.IsTrimmedLine(p.Name) && order == 0 && !strings.ContainsAny(p.Name, ":\t") && !strings.ContainsAny(p.Name[:1], "#{<") &&
-		p.Output == (p.Name[0] == '$') && !new(reader).startsConstraint(p.Name+":")
+		!strings.HasPrefix(p.Name, "\ufeff") && p.Output == (p.Name[0] == '$') && !new(reader).startsConstraint(p.Name+":")
 }
 
 func (w *writer) parameter(p *model.Param, earlier map[string]bool, constrained bool) error {
