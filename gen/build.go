@@ -62,6 +62,10 @@ func (j *job) constructible() bool {
 	return true
 }
 
+// Greedy growth stays within a few times the rows of a construction. If the array is this
+// much smaller, the constraints make the suite long, and mending it would only build the suite again.
+const farSmaller = 8
+
 // construct looks for an algebraic array with fewer rows than under, and reports whether it is the suite now.
 func (j *job) construct(under int, work int64) bool {
 	if under <= j.bound || !j.constructible() {
@@ -75,6 +79,9 @@ func (j *job) construct(under int, work int64) bool {
 	ctx, cancel := j.timed()
 	defer cancel()
 	array := algebraic.Build(ctx, sizes, goal.Strength, algebraic.Options{Under: under, Work: work, Seed: j.Seed})
+	if s.Linked() && under > farSmaller*len(array) {
+		return false
+	}
 	start, free := make([]model.Row, len(array)), model.FreeRow(len(s.Model.Params))
 	for r, cells := range array {
 		start[r] = slices.Clone(free)
