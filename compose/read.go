@@ -1,12 +1,11 @@
 package compose
 
 import (
+	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/internal/text"

@@ -2,10 +2,9 @@ package compose
 
 import (
 	"bufio"
+	"encoding/json/jsontext"
 	"io"
 	"slices"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/covary/covary/model"
 	"github.com/covary/covary/table"

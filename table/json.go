@@ -2,11 +2,10 @@ package table
 
 import (
 	"bytes"
+	"encoding/json/jsontext"
 	"errors"
 	"io"
 	"strconv"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/covary/covary/internal/memory"
 	"github.com/covary/covary/model"

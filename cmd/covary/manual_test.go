@@ -74,7 +74,7 @@ func newPage(t *testing.T) *page {
 	if err := cmp.Or(os.CopyFS(p.folder, os.DirFS("testdata/manual")), os.CopyFS(p.folder+"/examples", os.DirFS(repository+"/examples"))); err != nil {
 		t.Fatal(err)
 	}
-	save(t, p.folder, "go.mod", "module manual\n\ngo 1.26\n") // so that a page can build an example
+	save(t, p.folder, "go.mod", "module manual\n\ngo 1.27\n") // so that a page can build an example
 	return p
 }
 
