@@ -25,7 +25,7 @@ type Extension struct {
 // OwnTests returns the rows that a model file lists itself, as if read from a suite.
 // Stale values and columns are listed as table.BindOptions.KeepUnknown does.
 func OwnTests(m *Model) *table.Bound {
-	own := &table.Bound{Suite: table.Suite{Model: m, Rows: m.Tests}, Places: m.Listing.Places, Unknown: m.Listing.Unknown}
+	own := &table.Bound{Model: m, Rows: m.Tests, Places: m.Listing.Places, Unknown: m.Listing.Unknown}
 	if len(own.Places) != len(m.Tests) { // a program has set the rows
 		own.Places, own.Unknown = slices.Repeat([]model.Pos{{File: m.Params[0].Pos.File}}, len(m.Tests)), nil
 	}

@@ -227,7 +227,7 @@ func TestGivenRowsMustBeValid(t *testing.T) {
 	if _, ok := errors.AsType[*covary.Diagnostic](err); !ok {
 		t.Errorf("got %v, want a diagnostic", err)
 	}
-	old := &table.Bound{Suite: table.Suite{Model: m, Extra: []table.Column{{Name: "c"}}}}
+	old := &table.Bound{Model: m, Extra: []table.Column{{Name: "c"}}}
 	if _, err := covary.NewExtension(t.Context(), old, false); err == nil {
 		t.Error("a column of no parameter is accepted")
 	}

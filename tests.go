@@ -146,7 +146,7 @@ func (t *Tests) constrain(name string, preamble []table.Line) error {
 
 // TestsOf returns rows that are in memory, such as those of Generate.
 func TestsOf(m *Model, rows []Row) *Tests {
-	return &Tests{Bound: &table.Bound{Suite: table.Suite{Model: m, Rows: rows}, Places: make([]model.Pos, len(rows))}}
+	return &Tests{Bound: &table.Bound{Model: m, Rows: rows, Places: make([]model.Pos, len(rows))}}
 }
 
 // pick returns some of the tests: as they were written, unless the format has only the model's values.

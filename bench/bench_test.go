@@ -31,7 +31,7 @@ func TestEveryLayoutOfPeersIsRead(t *testing.T) {
 }
 
 func TestSummary(t *testing.T) {
-	at := func(rows int, seconds float64) figure { return figure{rows: rows, cost: cost{seconds: seconds}} }
+	at := func(rows int, seconds float64) figure { return figure{rows: rows, seconds: seconds} }
 	results := []result{
 		{trial: &trial{name: "a", strength: 2, peers: map[string]figure{"<p>": at(40, 0.5)}}, figure: at(10, 0.25), lowerBound: 10},
 		{trial: &trial{name: "b", strength: 2, peers: map[string]figure{"<p>": at(5, 8)}}, figure: at(5, 1)},

@@ -160,7 +160,7 @@ func (r *reader) member(e *Element, name string) (err error) {
 func (s *Suite) Flatten() []*table.Bound {
 	flat := make([]*table.Bound, len(s.Model.Components))
 	for i, elements := range newCensus(len(flat), s.Tests).elements {
-		b := &table.Bound{Suite: table.Suite{Model: s.Model.Components[i].Model}}
+		b := &table.Bound{Model: s.Model.Components[i].Model}
 		for _, name := range b.Model.Substitutions.Columns() {
 			b.Extra = append(b.Extra, table.Column{Name: name})
 		}

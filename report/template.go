@@ -56,7 +56,7 @@ type rendering struct {
 }
 
 func (t *Template) start(tests Records) *rendering {
-	r := &rendering{Template: t, cursor: cursor{total: tests.Len}, tests: tests}
+	r := &rendering{Template: t, total: tests.Len, tests: tests}
 	r.bound = template.Must(t.parsed.Clone()).Funcs(r.funcs()) // text/template's Clone never fails
 	return r
 }

@@ -41,7 +41,7 @@ func (r *run) profile(row model.Row) string {
 
 // execute runs a test, and again while it fails and retries are left.
 func (r *run) execute(ctx context.Context, row model.Row) (Record, error) {
-	record := Record{Test: locate.Test{Row: row}, Log: testFile(r.logs, row, ".log")}
+	record := Record{Row: row, Log: testFile(r.logs, row, ".log")}
 	log, err := os.Create(record.Log)
 	if err != nil {
 		return record, err

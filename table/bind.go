@@ -59,7 +59,7 @@ func (r *Reader) Bind(ctx context.Context, opts BindOptions) (*Bound, error) {
 	if m == nil {
 		return nil, errors.New("table: Bind needs ReadOptions.Model")
 	}
-	b := binder{Reader: r, BindOptions: opts, bound: &Bound{Suite: Suite{Model: m}, header: r.HeaderPos}, taken: make([]bool, len(m.Params)), named: map[string]bool{}}
+	b := binder{Reader: r, BindOptions: opts, bound: &Bound{Model: m, header: r.HeaderPos}, taken: make([]bool, len(m.Params)), named: map[string]bool{}}
 	if err := b.addColumns(); err != nil {
 		return nil, err
 	}

@@ -31,7 +31,7 @@ func (r *Reader) Infer(ctx context.Context, opts InferOptions) (*Bound, *Sheet, 
 			return nil, nil, err
 		}
 	}
-	b := &Bound{Suite: Suite{Model: &model.Model{}}, Places: sheet.places, Notes: r.Notes, header: r.HeaderPos}
+	b := &Bound{Model: &model.Model{}, Places: sheet.places, Notes: r.Notes, header: r.HeaderPos}
 	columns, err := b.declare(sheet, opts)
 	if err != nil {
 		return nil, nil, err

@@ -163,7 +163,7 @@ func merge(m *model.Model, jobs []*job, fixed int) Result {
 	if len(jobs) == 1 {
 		return Result{Result: jobs[0].Result}
 	}
-	whole := Result{Result: gen.Result{Rows: make([]model.Row, fixed), Impossible: jobs[0].Impossible}}
+	whole := Result{Rows: make([]model.Row, fixed), Impossible: jobs[0].Impossible}
 	for _, j := range jobs {
 		if j.void != nil {
 			own := slices.DeleteFunc(j.void.Conflict, func(c int) bool { return c >= len(m.Constraints) })
