@@ -115,11 +115,11 @@ func groupsOf(m *Model, opts PrioritizeOptions) ([]int, error) {
 	groups, prefixes := make([]int, n), map[string]int{}
 	for p, param := range m.Params {
 		groups[p] = p
-		if dot := strings.LastIndexByte(param.Name, '.'); dot >= 0 && opts.Across {
-			if first, met := prefixes[param.Name[:dot]]; met {
+		if prefix, _, dotted := strings.CutLast(param.Name, "."); dotted && opts.Across {
+			if first, met := prefixes[prefix]; met {
 				groups[p] = first
 			}
-			prefixes[param.Name[:dot]] = groups[p]
+			prefixes[prefix] = groups[p]
 		}
 	}
 	if len(prefixes)+len(opts.Groups) == 0 {

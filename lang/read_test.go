@@ -246,14 +246,14 @@ func TestFaults(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for source, want := range map[string]string{
-		"os: mac, win\n[os] <> \"wni\";":           `did you mean "win"?`,
-		"v: 3.1, 3.10":                             "stay different values",
-		"a: x\nb: x\n{a, b, A}":                    "counts once",
-		"f: f(2), g":                               "with a weight",
-		"a: x | y, y":                              `"y" already stands for "y"`,
-		"a: x, y,":                                 "an empty value",
-		"a @ 3: x\nb: x\nc: x":                     "covered at order 3",
-		"a (enum): x, y -- why":                    "a line of its own",
+		"os: mac, win\n[os] <> \"wni\";": `did you mean "win"?`,
+		"v: 3.1, 3.10":                   "stay different values",
+		"a: x\nb: x\n{a, b, A}":          "counts once",
+		"f: f(2), g":                     "with a weight",
+		"a: x | y, y":                    `"y" already stands for "y"`,
+		"a: x, y,":                       "an empty value",
+		"a @ 3: x\nb: x\nc: x":           "covered at order 3",
+		"a (enum): x, y -- why":          "a line of its own",
 		"[System]\nStrength: 3\n[Parameter]\na: x": "has no effect",
 		"3 1 2": "-t 3",
 	} {

@@ -29,10 +29,10 @@ func (r *reader) comment(rest string, pos model.Pos) {
 // withoutType drops the type, and the default value, that Kconfig exports write after a name.
 func withoutType(name string) string {
 	name, _, _ = strings.Cut(name, " nonbool ")
-	if last := strings.LastIndexByte(name, ' '); last > 0 {
-		switch name[last+1:] {
+	if before, last, _ := strings.CutLast(name, " "); before != "" {
+		switch last {
 		case "bool", "choice_bool", "hidden_bool", "nonbool", "tristate":
-			return strings.TrimSpace(name[:last])
+			return strings.TrimSpace(before)
 		}
 	}
 	return name
