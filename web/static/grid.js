@@ -27,6 +27,7 @@ on(["results"], redraw);
 
 on(["suite"], () => {
   [suite, tiles, lefts] = [state.suite, new Map(), [0]];
+  fill(canvas); // a click must not reach a row of the suite before
   if (!suite) return;
   for (const { width } of suite.columns) lefts.push(lefts.at(-1) + Math.ceil(width * letterWidth) + 20);
   table.classList.toggle("nested", suite.nested);
@@ -35,7 +36,10 @@ on(["suite"], () => {
   extent.style.width = `${leadWidth + lefts.at(-1)}px`;
   extent.style.height = `${Math.min(fullHeight(), tallest)}px`;
   active = suite.old < suite.rows ? suite.old : 0;
-  requestAnimationFrame(() => moveTo(active, true));
+  requestAnimationFrame(() => {
+    moveTo(active, true);
+    draw(); // or this frame would show the new rows at the old scroll position
+  });
 });
 
 const fullHeight = () => (suite.rows + 1) * rowHeight;
