@@ -211,6 +211,7 @@ func TestWriteRefusesOrWarns(t *testing.T) {
 		{source: "a: x, X", format: "acts", refusal: "only in letter case"},
 		{source: "v: 3.1, 3.10\n[v] = 3.1;", format: "pict", refusal: "cannot tell"},
 		{source: wide + "[Constraint]\na+b+c+d+e+f+g+h+i+j+k+l < 50", format: "pict", refusal: "m:15:1: PICT cannot express this constraint"},
+		{source: "a: b = c, d\na = b: c (3), e", format: "acts-extended", refusal: `a weight for the value "c" of "a = b"`},
 		{source: "a: x (3), y", format: "ctwedge", warning: "no weights"},
 		{source: "a: x, y", format: "uvl", warning: `"a=x"`},
 		{source: "features\n\tR {abstract}\n\t\toptional\n\t\t\tA", format: "pict", warning: "no feature tree"},

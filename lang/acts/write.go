@@ -9,6 +9,7 @@ import (
 	"github.com/covary/covary/internal/text"
 	"github.com/covary/covary/lang/export"
 	"github.com/covary/covary/model"
+	"github.com/covary/covary/table"
 )
 
 // Write returns m as a text model that ACTS itself reads.
@@ -115,15 +116,19 @@ func (w *textWriter) constraint(c model.Constraint, number int) {
 }
 
 func (w *textWriter) weights() error {
-	for _, p := range w.model.Params {
-		for _, v := range p.Values {
+	matcher := table.NewMatcher(w.model)
+	for i, p := range w.model.Params {
+		for j, v := range p.Values {
 			if v.Weight == 0 || !w.extended {
 				continue
 			}
-			if isComment(p.Name) || p.Name[0] == '[' || v.Text != strings.TrimSpace(v.Text) {
+			// Nothing is quoted here, so an equals sign in a name or a value can make it another setting.
+			setting := p.Name + " = " + v.Text
+			read, err := matcher.Setting(strings.TrimSpace(setting))
+			if err != nil || read != (model.Setting{Param: i, Value: j}) || isComment(p.Name) || p.Name[0] == '[' {
 				return w.Refusef(p.Pos, "a weight for the value %q of %q", v.Text, p.Name)
 			}
-			w.line("Weight", "%s = %s : %g", p.Name, v.Text, v.Weight)
+			w.line("Weight", "%s : %g", setting, v.Weight)
 		}
 	}
 	return nil
