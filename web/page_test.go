@@ -187,6 +187,8 @@ func scrollLargeTable(b *tab) {
 }
 
 func generateStructure(b *tab) {
+	// As on a busy machine, no frame is drawn between the long suite, scrolled to its end, and the next.
+	eval[bool](b, `window.held = [], window.realFrame = requestAnimationFrame, requestAnimationFrame = draw => held.push(draw), true`)
 	b.click("#tab-model", "")
 	b.drop("folder.txt", folder)
 	b.see("#name", "folder.txt")
@@ -194,6 +196,13 @@ func generateStructure(b *tab) {
 	b.see("#scope", "whole inputs")
 	b.click("#generate", "")
 	b.see("#summary", "covering 2 components")
+	tops := eval[[]float64](b, `requestAnimationFrame = realFrame, held.forEach(draw => draw()), (top => {
+		const first = top();
+		return new Promise(done => requestAnimationFrame(() => done([first, top()])));
+	})(() => document.querySelector('[data-row="1"]').getBoundingClientRect().top)`)
+	if tops[0] != tops[1] {
+		b.Errorf("a row jumps from %v to %v after the first frame", tops[0], tops[1])
+	}
 	b.click(`[data-row="1"] [role=gridcell]`, "")
 	b.see("#tree", "Test 2")
 	if want := composed(b.T, covary.ComposeOptions{}); readFile(b.T, b.download()) != want {
